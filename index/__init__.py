@@ -1,0 +1,1 @@
+"""Words, the Whoosh index, ranking and snippets, and the memory matcher."""

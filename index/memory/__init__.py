@@ -1,0 +1,1 @@
+"""Matching prompts to an agent's memory files. Standard library only, for the hooks."""

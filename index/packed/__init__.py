@@ -1,0 +1,1 @@
+"""A Whoosh codec that keeps postings in NumPy arrays."""

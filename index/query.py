@@ -1,0 +1,53 @@
+"""Any text as a query. The only syntax is a pair of double quotes, which marks a phrase."""
+
+import re
+from dataclasses import dataclass
+
+import numpy as np
+
+from bookwheel.index import words
+from bookwheel.index.packed.batch import KEY, Array
+from bookwheel.shelves import limits
+from bookwheel.shelves.errors import BookwheelError
+
+_PHRASE = re.compile('["“”]([^"“”]*)["“”]')
+_PART_WEIGHT = 0.4
+
+ASKING_WORDS = frozenset(
+    """a about after all also am an and any are as at be been before being but by can cannot could did do does doing
+    don doesn each for from get had has have how i if in into is isn it its just let me might more most must my need
+    no nor not of on once one only onto or other our out over own re s same shall should so some such t than that the
+    their them then there these they this those to too under until up use used using ve very via vs want was way ways
+    we were what when where whether which while who whom whose why will with within without would yes you your""".split()
+)
+"""Words that carry a question and not its subject. They count only in a phrase, or when there is nothing else."""
+
+
+@dataclass(frozen=True)
+class Query:
+    typed: tuple[str, ...]
+    """The words that matter, as they were typed. Their terms come first in `terms`, in the same order."""
+    terms: Array
+    weights: Array
+    phrases: tuple[tuple[str, ...], ...]
+
+
+def parse(text: str) -> Query:
+    if len(text) > limits.QUERY_CHARACTERS:
+        raise BookwheelError(
+            f"The query is too large: {len(text):,} characters, and the limit is {limits.QUERY_CHARACTERS:,}.",
+            "Keep the words that matter.",
+        )
+    every = words.WORD.findall(text)
+    telling = [word for word in every if word.lower() not in ASKING_WORDS] or every
+    typed: dict[bytes, str] = {}
+    for word in telling:
+        if (folded := words.fold(word)) and len(typed) < limits.QUERY_TERMS:
+            typed.setdefault(words.key(words.stem(folded)), word)
+    weights = dict.fromkeys(typed, 1.0)
+    others = [(whole, 1.0) for whole in words.wholes(text)]
+    others += [(part, _PART_WEIGHT) for word in typed.values() for part in words.parts(word)]
+    for spelling, weight in others[: limits.QUERY_TERMS // 2]:
+        weights.setdefault(words.key(words.stem(spelling)), weight)
+    phrases = filter(None, (tuple(words.words(phrase)) for phrase in _PHRASE.findall(text)))
+    return Query(tuple(typed.values()), np.array(list(weights), KEY), np.array(list(weights.values())), tuple(phrases))

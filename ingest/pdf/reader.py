@@ -1,0 +1,141 @@
+"""A PDF, from its pages to a `Body`."""
+
+import os
+from collections.abc import Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+from typing import Any
+
+import pypdfium2
+import pypdfium2.raw as pdfium
+
+from bookwheel.ingest import document
+from bookwheel.ingest.document import OPENING_PAGES, Body, Line, NoTextError, Opening, Page, Progress, ScanError
+from bookwheel.ingest.pdf import ocr, sections
+from bookwheel.ingest.pdf.layout import Layout
+from bookwheel.ingest.pdf.margins import read_margins
+from bookwheel.ingest.pdf.mending import mend_characters, mend_pages
+from bookwheel.ingest.pdf.sheets import HYPHEN, Sheet, has_pictures, read_sheet
+from bookwheel.ingest.roles import role_of
+from bookwheel.shelves import limits
+from bookwheel.shelves.errors import BookwheelError
+from bookwheel.shelves.text import counted, one_line
+
+_STRAY_CHARACTERS = 40
+_SAMPLED_PAGES = 10
+_PAGES_PER_OPENING = 1500
+"""PDFium keeps what it parses until the file is closed, so a long book is reopened this often."""
+
+
+class PdfReader:
+    def __init__(self, path: Path, *, ocr: bool) -> None:
+        self._path, self._uses_ocr = path, ocr
+        self._document = _open(path)
+        self._count = len(self._document)
+        if self._count > limits.PAGES:
+            raise document.too_large("pages", limits.PAGES)
+        self._first_sheets = list(self._sheets(range(min(OPENING_PAGES, self._count)), with_sizes=True))
+        if not ocr and self._is_scan():
+            raise ScanError("The PDF is a scan with no text.", _what_to_do_with_a_scan())
+
+    def opening(self) -> Opening:
+        pages = [
+            [
+                Line(one_line(mend_characters(line).replace(HYPHEN, ""), 1000), size)
+                for line, size in zip(sheet.lines, sheet.sizes, strict=True)
+            ]
+            for sheet in self._first_sheets
+        ]
+        title, authors = self._info("Title"), [self._info("Author")]
+        if not title and not any(len({line.size for line in page}) > 1 for page in pages[:2]):
+            from bookwheel.ingest.pdf.claims import xmp_title_and_authors
+
+            title, xmp_authors = xmp_title_and_authors(self._path)
+            authors = xmp_authors or authors
+        return Opening(pages, one_line(title), [one_line(author) for author in authors if author])
+
+    def body(self, progress: Progress) -> Body:
+        headings = sections.outline(self._document)
+        declared = [self._label(index) for index in range(self._count)]
+        sheets, characters = list(self._first_sheets), 0
+        for sheet in self._sheets(range(len(sheets), self._count), with_sizes=not headings):
+            sheets.append(sheet)
+            if (characters := characters + sum(map(len, sheet.lines))) > limits.TEXT_CHARACTERS:
+                raise document.too_large("characters of text", limits.TEXT_CHARACTERS)
+            progress(len(sheets) / self._count)
+        layout = Layout(sheets)
+        margins = read_margins(layout, declared)
+        texts = mend_pages(layout.texts(left_out=margins.lines))
+        if not any(texts):
+            raise NoTextError("The PDF has no text that can be read.", "Replace it with another edition.")
+        pages = [Page(text, label, role_of(text)) for text, label in zip(texts, margins.labels, strict=True)]
+        placed = sections.place(headings or sections.large_lines(sheets, pages), pages, layout)
+        blank = sum(not sheet.lines for sheet in sheets)
+        warnings = [f"{counted(blank, 'page')} of {self._count} have no text."] if 4 * blank > self._count > 8 else []
+        return Body(pages, placed, self._uses_ocr, warnings)
+
+    def close(self) -> None:
+        self._document.close()
+
+    def _sheets(self, indexes: Sequence[int], *, with_sizes: bool) -> Iterator[Sheet]:
+        if self._uses_ocr:
+            yield from self._recognised(indexes)
+            return
+        for index in indexes:
+            if index % _PAGES_PER_OPENING == _PAGES_PER_OPENING - 1:
+                self.close()
+                self._document = _open(self._path)
+            yield read_sheet(self._document, index, with_sizes=with_sizes)
+
+    def _recognised(self, indexes: Sequence[int]) -> Iterator[Sheet]:
+        """PDFium draws on this thread alone, and one Tesseract runs on each core."""
+        cores = os.cpu_count() or 1
+        with ThreadPoolExecutor(cores) as pool:
+            for first in range(0, len(indexes), 2 * cores):
+                pictures = (ocr.picture_of(self._document, index) for index in indexes[first : first + 2 * cores])
+                yield from pool.map(lambda picture: ocr.recognise(*picture), pictures)
+
+    def _is_scan(self) -> bool:
+        """Nearly all of a few pages from cover to cover are pictures, with at most a stray word."""
+        sampled = range(0, self._count, -(-self._count // _SAMPLED_PAGES))
+        with_text, pictures = 0, 0
+        for index in sampled:
+            if sum(map(len, read_sheet(self._document, index, with_sizes=False).lines)) <= _STRAY_CHARACTERS:
+                pictures += has_pictures(self._document, index)
+            elif (with_text := with_text + 1) > len(sampled) / 4:
+                return False
+        return pictures > len(sampled) / 2
+
+    def _info(self, key: str) -> str:
+        try:
+            return str(self._document.get_metadata_value(key))
+        except UnicodeDecodeError:
+            return ""
+
+    def _label(self, index: int) -> str | None:
+        try:
+            return one_line(self._document.get_page_label(index), 24) or None
+        except UnicodeDecodeError:
+            return None
+
+
+def _what_to_do_with_a_scan() -> str:
+    if ocr.is_available():
+        return "Add it without --no-ocr to have it read by OCR, or replace it with a text edition."
+    return (
+        "Install Tesseract (`apt install tesseract-ocr` or `brew install tesseract`) and retry, "
+        "or replace it with a text edition."
+    )
+
+
+def _open(path: Path) -> Any:
+    try:
+        return pypdfium2.PdfDocument(path)
+    except pypdfium2.PdfiumError as error:
+        if error.err_code == pdfium.FPDF_ERR_PASSWORD:
+            raise BookwheelError(
+                "The PDF needs a password.", "Save a copy without it (`qpdf --decrypt`), and add that."
+            ) from None
+        if error.err_code == pdfium.FPDF_ERR_SECURITY:
+            raise document.locked_by_drm() from None
+        raise document.damaged("the PDF is cut short or has no pages") from None

@@ -1,0 +1,1 @@
+"""The records: books, pages, shelves, listings, offers, gaps, jobs and notebook rows."""

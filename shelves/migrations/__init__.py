@@ -1,0 +1,1 @@
+"""Alembic migrations. Loaded only when a library's schema is behind."""

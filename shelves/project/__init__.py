@@ -1,0 +1,1 @@
+"""Per-project files. Standard library only, for the hooks."""

@@ -1,0 +1,80 @@
+"""The named states of records, apart from the ORM so that every layer can use them."""
+
+from enum import StrEnum
+
+
+class Role(StrEnum):
+    """What a page is for. Only body pages answer questions."""
+
+    BODY = "body"
+    CONTENTS = "contents"
+    INDEX = "index"
+    LICENCE = "licence"
+
+
+class JobState(StrEnum):
+    QUEUED = "queued"
+    RUNNING = "running"
+    ADDED = "added"
+    DUPLICATE = "duplicate"
+    REJECTED = "rejected"
+    REVIEW = "review"
+    FAILED = "failed"
+
+
+class OfferState(StrEnum):
+    PENDING = "pending"
+    ACCEPTED = "accepted"
+    DECLINED = "declined"
+    EXPIRED = "expired"
+    WITHDRAWN = "withdrawn"
+    FULFILLED = "fulfilled"
+    FAILED = "failed"
+
+
+class GapState(StrEnum):
+    OPEN = "open"
+    DISMISSED = "dismissed"
+    RESOLVED = "resolved"
+
+
+class Outcome(StrEnum):
+    HIT = "hit"
+    OFFERED = "offered"
+    SUBSCRIBED = "subscribed"
+    DECLINED = "declined"
+    MISS = "miss"
+
+
+class Access(StrEnum):
+    """How a listing can be had. Only the first two end with a readable book."""
+
+    FREE = "free"
+    PAID = "paid"
+    LOAN = "loan"
+    SAMPLE = "sample"
+    DRM = "DRM"
+    UNREADABLE = "unreadable"
+
+
+class CatalogueKind(StrEnum):
+    REMOTE = "remote"
+    FILE = "file"
+    FOLDER = "folder"
+    STARTER = "starter"
+
+
+UNFINISHED = (JobState.QUEUED, JobState.RUNNING)
+SHELVED = (JobState.ADDED, JobState.DUPLICATE)
+SET_ASIDE = (JobState.REJECTED, JobState.REVIEW)
+OBTAINABLE = (Access.FREE, Access.PAID)
+
+OFFER_MOVES = {
+    OfferState.ACCEPTED: (OfferState.PENDING, OfferState.FAILED),
+    OfferState.DECLINED: (OfferState.PENDING,),
+    OfferState.EXPIRED: (OfferState.PENDING,),
+    OfferState.WITHDRAWN: (OfferState.PENDING,),
+    OfferState.FULFILLED: (OfferState.ACCEPTED, OfferState.FAILED),
+    OfferState.FAILED: (OfferState.ACCEPTED,),
+}
+"""For each state, the states that an offer may reach it from."""

@@ -1,0 +1,59 @@
+"""Outside text made safe to show, and turned into ids."""
+
+import json
+import re
+import unicodedata
+import zlib
+from collections.abc import Callable
+
+_UNSHOWABLE = "[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]"
+_ID_LENGTH = 60
+
+
+def printable(text: str) -> str:
+    """Text without what a terminal would obey: escapes, other controls and direction overrides."""
+    return re.sub(_UNSHOWABLE, "", text)
+
+
+def one_line(text: str, longest: int = 300) -> str:
+    line = " ".join(printable(" ".join(text.split())).split())
+    return line if len(line) <= longest else line[: longest - 1].rstrip() + "…"
+
+
+def quoted(text: str, longest: int = 300) -> str:
+    """Outside text inside quotes that it cannot close, for anything a model reads."""
+    return json.dumps(one_line(text, longest), ensure_ascii=False)
+
+
+def decode(data: bytes) -> str:
+    """A small typed file as text, for the code that may use only the standard library."""
+    return data.decode(json.detect_encoding(data), "replace")
+
+
+def counted(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
+def slug(title: str) -> str:
+    """A short readable id that depends on the title alone, so every machine makes the same one."""
+    bare = re.sub("[\u0300-\u036f'’]", "", unicodedata.normalize("NFKD", title.casefold()))
+    spelled = re.sub(r"(?<=\w)#", "sharp", unicodedata.normalize("NFC", bare).replace("++", "pp"))
+    words = "".join(c if unicodedata.category(c)[0] in "LMN" else " " for c in spelled).split()
+    while len(words) > 1 and words[0] in ("a", "an", "the"):
+        del words[0]
+    whole = "-".join(words)
+    return whole if len(whole) <= _ID_LENGTH else whole[: _ID_LENGTH + 1].rsplit("-", 1)[0][:_ID_LENGTH]
+
+
+def fingerprint(text: str) -> str:
+    """Eight hex digits that tell names apart. Not for secrets; hashlib is too slow to load in a hook."""
+    return f"{zlib.crc32(text.encode(errors='replace')):08x}"
+
+
+def free_id(title: str, distinction: str, is_taken: Callable[[str], bool]) -> str:
+    """The title's slug or, when another record has that, the slug and a mark made from `distinction`."""
+    candidate = base = slug(title) or "untitled"
+    while is_taken(candidate):
+        distinction = fingerprint(distinction)
+        candidate = f"{base}-{distinction[:4]}"
+    return candidate
