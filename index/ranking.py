@@ -1,34 +1,40 @@
-"""Ranking for books: BM25, then what the page's heading, its book and the closeness of its words add."""
+"""Ranking for books: BM25, then what a page's book, heading, neighbours and wording add."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
 
+from bookwheel.index import synonyms
+from bookwheel.index.closeness import Closeness
 from bookwheel.index.packed.batch import Array
 from bookwheel.index.query import Query
-from bookwheel.index.snapshot import Matches, Sightings, Snapshot
+from bookwheel.index.snapshot import Matches, Snapshot
 
-PASSAGE_WORDS = 30
-_CLAUSE_WORDS = 5
-_CANDIDATES = 40
+_CANDIDATES = 25
+_CLAUSE_WORDS, _SNIPPET_WORDS, _PASSAGE_WORDS = 5, 28, 100
 
+# Shares of a term's weight. docs/figures.md says how they were chosen.
 _HEADING = 0.3
-_SUBJECT = 1.0
+_TITLE = 2.0
+_NEIGHBOUR = 0.1
 _PASSAGE = 0.5
-_CLAUSE = 0.3
+_CLAUSE = 0.08
+_WITHIN_BOOK = 0.8
+_RARITY_POWER = 0.9
 _TRUSTED = 1.02
+
+Titles = Mapping[bytes, Collection[int]]
+"""For each term, the owners that have it in their title."""
 
 
 class Ranked(NamedTuple):
     owner: int
     number: int
-    score: float
+    doc: int
     position: int
     """The word at which the best passage starts."""
-    closeness: float
-    """The share of the query, by weight, that this passage holds."""
 
 
 @dataclass(frozen=True)
@@ -39,52 +45,55 @@ class Evidence:
     snapshot: Snapshot
     text: Matches
     heading: Matches
-    weights: Array
+    idf: Array
     spread: Array
-    """For each owner and term, how many of the owner's documents hold the term."""
+    """For each owner and term, how many of the owner's pages hold the term."""
+    in_title: Array
+    """For each owner and term, whether the title does."""
 
     @classmethod
-    def gather(cls, snapshot: Snapshot, query: Query) -> "Evidence":
+    def gather(cls, snapshot: Snapshot, query: Query, titles: Titles) -> "Evidence":
         text, shape = snapshot.text(query.terms), (len(snapshot.owners), len(query.terms))
         spread = np.bincount(snapshot.groups[text.docs] * shape[1] + text.terms, minlength=shape[0] * shape[1])
-        weights = snapshot.idf(text.frequencies) * query.weights
-        return cls(query, snapshot, text, snapshot.heading(query.terms), weights, spread.reshape(shape))
+        in_title = np.zeros(shape, bool)
+        for place, term in enumerate(query.terms.tolist()):
+            if term in titles:
+                in_title[snapshot.groups_of(titles[term]), place] = True
+        idf = snapshot.idf(text.frequencies)
+        return cls(query, snapshot, text, snapshot.heading(query.terms), idf, spread.reshape(shape), in_title)
 
     @property
     def absent(self) -> list[str]:
-        """The typed words that no document holds."""
+        """The typed words that no page holds."""
         return [word for word, found in zip(self.query.typed, self.text.frequencies, strict=False) if not found]
 
 
 def rank(
     evidence: Evidence, limit: int, within: Collection[int] | None = None, trusted: Collection[int] = ()
 ) -> list[Ranked]:
-    """The best documents, from the owners in `within` if that is given."""
-    snapshot, query, weights = evidence.snapshot, evidence.query, evidence.weights
+    """The best pages, from the owners in `within` if that is given."""
+    snapshot, query = evidence.snapshot, evidence.query
     if not len(evidence.text.docs) and not len(evidence.heading.docs):
         return []
-    scores = snapshot.bm25(evidence.text, weights) + _HEADING * snapshot.bm25(evidence.heading, weights)
-    factors = snapshot.priors * _owner_factors(snapshot, within, trusted)[snapshot.groups] * (scores > 0)
+    weights = _weights(evidence)
+    scores = _scores(evidence, weights)
+    factors = snapshot.priors * _owner_factors(snapshot, within, trusted)[snapshot.groups]
     phrase_at = _phrases(snapshot, query)
     if query.phrases:
-        factors *= np.bincount(list(phrase_at), minlength=len(factors))
-    scores += _SUBJECT * _subjects(evidence)[snapshot.groups]
+        factors *= np.bincount(np.array(list(phrase_at), np.intp), minlength=len(factors))
+    docs = best(scores * factors, max(_CANDIDATES, limit))
 
-    docs = _best(scores * factors, max(_CANDIDATES, limit))
-    sightings = snapshot.sightings(query.terms, docs)
-    passage, positions = _densest(sightings, weights, PASSAGE_WORDS, len(docs))
-    clause, _ = _densest(sightings, weights, _CLAUSE_WORDS, len(docs))
-    final = (scores[docs] + _PASSAGE * passage + _CLAUSE * clause) * factors[docs]
-    closeness = passage / weights[: len(query.typed)].sum()
+    near = Closeness(snapshot, query.terms, docs)
+    sighted_weights = weights[snapshot.groups[docs[near.rows]]].T
+    clause, snippet, passage = (
+        (sighted_weights * near.held(width)).sum(axis=0) for width in (_CLAUSE_WORDS, _SNIPPET_WORDS, _PASSAGE_WORDS)
+    )
+    final = (scores[docs] + _PASSAGE * near.best(passage) + _CLAUSE * near.best(clause)) * factors[docs]
+    rows = np.argsort(-final, kind="stable")[:limit]
+    positions = near.position_of_best(snippet + clause / 2)
     return [
-        Ranked(
-            owner=snapshot.owners[snapshot.groups[docs[row]]],
-            number=int(snapshot.numbers[docs[row]]),
-            score=float(final[row]),
-            position=phrase_at.get(int(docs[row]), int(positions[row])),
-            closeness=float(closeness[row]),
-        )
-        for row in np.argsort(-final, kind="stable")[:limit].tolist()
+        Ranked(snapshot.owners[snapshot.groups[doc]], int(snapshot.numbers[doc]), doc, phrase_at.get(doc, position))
+        for doc, position in zip(docs[rows].tolist(), positions[rows].tolist(), strict=True)
     ]
 
 
@@ -98,13 +107,50 @@ def fuse(rankings: list[list[Ranked]]) -> list[tuple[Ranked, int]]:
     return [(ranked, wording) for _, wording, ranked in map(min, in_order)]
 
 
-def _owner_factors(snapshot: Snapshot, within: Collection[int] | None, trusted: Collection[int]) -> Array:
-    def groups(owners: Collection[int]) -> list[int]:
-        return [snapshot.group_of[owner] for owner in owners if owner in snapshot.group_of]
+def best(scores: Array, most: int) -> Array:
+    """The documents with the highest scores above zero, in their own order."""
+    docs = np.flatnonzero(scores > 0)
+    return docs if len(docs) <= most else np.sort(docs[np.argpartition(scores[docs], -most)[-most:]])
 
+
+def _weights(evidence: Evidence) -> Array:
+    """For each book and term. "Erlang" is rare in the library, but tells no page of the Erlang manual from another."""
+    snapshot, spread = evidence.snapshot, evidence.spread
+    # Twenty imagined pages of average wording keep a short book's counts from saying too much.
+    expected = 20 * evidence.text.frequencies / snapshot.size
+    within_book = np.log1p((snapshot.group_sizes[:, None] - spread + 20.5) / (spread + expected + 0.5))
+    rarity = (1 - _WITHIN_BOOK) * evidence.idf + _WITHIN_BOOK * np.minimum(within_book, evidence.idf)
+    return np.asarray(rarity**_RARITY_POWER * evidence.query.weights)
+
+
+def _scores(evidence: Evidence, weights: Array) -> Array:
+    snapshot, query, size = evidence.snapshot, evidence.query, len(evidence.snapshot.live)
+    # What a book is about goes without saying on each of its pages, which all get this much of a term's credit.
+    implied = np.sqrt(evidence.spread / (snapshot.group_sizes[:, None] + 10))
+    text, heading = synonyms.widened(snapshot, query.terms, evidence.text), evidence.heading
+    cells = snapshot.groups[text.docs] * len(query.terms) + text.terms
+    own = np.bincount(text.docs, np.maximum(text.strengths - implied.take(cells), 0.01) * weights.take(cells), size)
+    in_heading = heading.strengths * weights[snapshot.groups[heading.docs], heading.terms]
+    own = own + _HEADING * np.bincount(heading.docs, in_heading, size)
+
+    subjects = (implied * (weights + evidence.idf**_RARITY_POWER * query.weights)).sum(axis=1)
+    subjects += _TITLE * evidence.in_title @ np.log((len(weights) + 1) / (evidence.in_title.sum(axis=0) + 1))
+    scores = own + subjects[snapshot.groups]
+    scores[1:] += _NEIGHBOUR * own[:-1] * snapshot.follows
+    scores[:-1] += _NEIGHBOUR * own[1:] * snapshot.follows
+
+    # Near words, neighbours and subjects only order the pages that have a word of the query.
+    has_a_word = np.zeros(size, bool)
+    has_a_word[evidence.text.docs] = has_a_word[heading.docs] = True
+    return np.asarray(scores * has_a_word)
+
+
+def _owner_factors(snapshot: Snapshot, within: Collection[int] | None, trusted: Collection[int]) -> Array:
     factors = np.full(len(snapshot.owners), float(within is None))
-    factors[groups(within or ())] = 1.0
-    factors[groups(trusted)] *= _TRUSTED
+    if within:
+        factors[snapshot.groups_of(within)] = 1.0
+    if trusted:
+        factors[snapshot.groups_of(trusted)] *= _TRUSTED
     return factors
 
 
@@ -114,30 +160,3 @@ def _phrases(snapshot: Snapshot, query: Query) -> dict[int, int]:
         return {}
     first, *others = map(snapshot.phrase, query.phrases)
     return {doc: position for doc, position in first.items() if all(doc in other for other in others)}
-
-
-def _subjects(evidence: Evidence) -> Array:
-    """How far each book is about the query. A page of the Erlang manual need not say Erlang."""
-    shares = evidence.spread / (evidence.snapshot.group_sizes[:, None] + 10)
-    return np.asarray(np.sqrt(shares) @ evidence.weights)
-
-
-def _best(scores: Array, most: int) -> Array:
-    """The documents with the highest scores above zero, in their own order."""
-    docs = np.flatnonzero(scores > 0)
-    return docs if len(docs) <= most else np.sort(docs[np.argpartition(scores[docs], -most)[-most:]])
-
-
-def _densest(sightings: Sightings, weights: Array, width: int, documents: int) -> tuple[Array, Array]:
-    """For each document, the most weight of distinct terms within `width` words, and where that stretch starts."""
-    count = len(sightings.terms)
-    places = (sightings.rows << 32) + sightings.positions
-    seen = np.zeros((len(weights), count + 1), np.int32)
-    seen[sightings.terms, np.arange(1, count + 1)] = 1
-    seen = seen.cumsum(axis=1, dtype=np.int32)
-    held = weights @ (seen.take(places.searchsorted(places + width), axis=1) > seen[:, :-1])
-    best, starts = np.zeros(documents), np.zeros(documents, np.intp)
-    np.maximum.at(best, sightings.rows, held)
-    winners = np.flatnonzero(held == best[sightings.rows])[::-1]
-    starts[sightings.rows[winners]] = sightings.positions[winners]
-    return best, starts

@@ -1,6 +1,6 @@
 """One commit of an index, read as a whole: documents are numbered through all its segments."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
 from typing import NamedTuple
 
@@ -14,12 +14,20 @@ _PHRASE_BLOCK = 2000
 
 
 class Matches(NamedTuple):
-    """The live postings of some terms: `terms[i]` is in `docs[i]`, where BM25 gives it `strengths[i]` times its idf."""
+    """The live postings of some terms in one field: `terms[i]` stands `counts[i]` times in `docs[i]`."""
 
     terms: Array
     docs: Array
-    strengths: Array
+    counts: Array
     frequencies: Array
+    """For each term, how many documents hold it."""
+    norms: Array
+    """For each document, BM25's allowance for its length."""
+
+    @property
+    def strengths(self) -> Array:
+        """What BM25 multiplies each posting's idf by."""
+        return np.asarray(self.counts * (K1 + 1) / (self.counts + self.norms[self.docs]))
 
 
 class Sightings(NamedTuple):
@@ -45,6 +53,9 @@ class Snapshot:
         self.group_of = {owner: group for group, owner in enumerate(self.owners) if self.group_sizes[group]}
         self._bases = starts_of(np.array([len(mask) for mask in live]))
 
+    def groups_of(self, owners: Iterable[int]) -> list[int]:
+        return [self.group_of[owner] for owner in owners if owner in self.group_of]
+
     def idf(self, frequencies: Array) -> Array:
         return np.log1p((self.size - frequencies + 0.5) / (frequencies + 0.5))
 
@@ -54,9 +65,9 @@ class Snapshot:
     def heading(self, terms: Array) -> Matches:
         return self._matches([batch.heading for batch in self.batches], terms, self._heading_norms)
 
-    def bm25(self, matches: Matches, weights: Array) -> Array:
-        """Each document's score, given each term's weight, which in plain BM25 is its idf."""
-        return np.bincount(matches.docs, matches.strengths * weights[matches.terms], len(self.live))
+    def bm25(self, matches: Matches) -> Array:
+        """Each document's plain BM25 score."""
+        return np.bincount(matches.docs, matches.strengths * self.idf(matches.frequencies)[matches.terms], len(self.live))
 
     def sightings(self, terms: Array, docs: Array) -> Sightings:
         """`docs` must be in order."""
@@ -107,8 +118,12 @@ class Snapshot:
         if self.size < len(self.live):
             is_live = self.live[docs]
             which, docs, counts = which[is_live], docs[is_live], counts[is_live]
-        strengths = counts * (K1 + 1) / (counts + norms[docs])
-        return Matches(which, docs, strengths, np.bincount(which, minlength=len(terms)))
+        return Matches(which, docs, counts, np.bincount(which, minlength=len(terms)), norms)
+
+    @cached_property
+    def follows(self) -> Array:
+        """For each document but the first, whether it is the next page of the one before."""
+        return np.asarray((np.diff(self.groups) == 0) & (np.diff(self.numbers) == 1))
 
     @cached_property
     def _text_norms(self) -> Array:

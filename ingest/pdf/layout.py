@@ -10,6 +10,7 @@ from bookwheel.ingest.pdf.sheets import HYPHEN, Sheet
 
 _PARAGRAPH_GAP = 1.3
 _DEEPEST_INDENT = 40
+_OVERHANG = 0.12
 
 
 class Layout:
@@ -48,14 +49,19 @@ class Layout:
         ]
 
     def _indents(self) -> Array:
-        """Code is a run of lines whose first characters are all as wide. Its indents are multiples of that width."""
+        """Code is a run of lines whose first characters are as wide, bar some overhang. That width is one indent."""
         if not self.lines:
             return np.zeros(0, np.intp)
-        is_new_run = (abs(np.diff(self.width, prepend=np.float32(0))) > 0.02) | (self._drops <= 0)
-        is_new_run |= np.diff(self.pages, prepend=-1) != 0
-        margins = np.minimum.reduceat(self.left, np.flatnonzero(is_new_run))[np.cumsum(is_new_run) - 1]
-        indents = np.rint((self.left - margins) / np.maximum(self.width, 1))
-        return np.where((indents <= _DEEPEST_INDENT) & (self.width < 0.8 * self.height), indents, 0).astype(np.intp)
+        is_new_run = abs(np.diff(self.width, prepend=np.float32(0))) > _OVERHANG * self.width
+        is_new_run |= (self._drops <= 0) | (np.diff(self.pages, prepend=-1) != 0)
+        firsts, runs = np.flatnonzero(is_new_run), np.cumsum(is_new_run) - 1
+        sizes = np.diff(firsts, append=len(runs))
+        unit = self.width[np.lexsort((self.width, runs))][firsts + (sizes - 1) // 2][runs]
+        is_code = (2 * np.add.reduceat(abs(self.width - unit) < 0.02, firsts) > sizes)[runs]
+        is_code &= (self.width > unit - 0.02) & (unit < 0.8 * self.height)
+        margins = np.minimum.reduceat(np.where(is_code, self.left, 1e6), firsts)[runs]
+        indents = np.rint((self.left - margins) / np.maximum(unit, 1))
+        return np.where(is_code & (indents <= _DEEPEST_INDENT), indents, 0).astype(np.intp)
 
 
 def _median(values: Array, default: float, rank: float = 0.5) -> float:

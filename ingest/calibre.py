@@ -1,0 +1,45 @@
+"""The books of a calibre library, with the titles, authors and tags that its owner gave them."""
+
+import sqlite3
+from contextlib import closing
+from pathlib import Path
+from typing import NamedTuple
+
+from bookwheel.shelves.errors import BookwheelError
+from bookwheel.shelves.text import one_line
+
+_BEST_FIRST = ("PDF", "EPUB", "MD", "TXT")
+_NAMES = "SELECT name FROM books_{0}s_link AS link JOIN {0}s ON {0}s.id = link.{0} WHERE book = ? ORDER BY link.id"
+
+
+class CalibreBook(NamedTuple):
+    path: Path
+    title: str
+    authors: list[str]
+    tags: list[str]
+
+
+def is_library(folder: Path) -> bool:
+    return (folder / "metadata.db").is_file()
+
+
+def books_of(folder: Path) -> list[CalibreBook]:
+    """One file for each book, a PDF for choice since it has page numbers. calibre's database is only read."""
+    try:
+        with closing(sqlite3.connect(f"{(folder / 'metadata.db').resolve().as_uri()}?mode=ro", uri=True)) as db:
+            found = []
+            for number, title, path in db.execute("SELECT id, title, path FROM books ORDER BY id").fetchall():
+                files = dict(db.execute("SELECT format, name FROM data WHERE book = ?", (number,)).fetchall())
+                authors, tags = (
+                    [one_line(name.replace("|", ",")) for (name,) in db.execute(_NAMES.format(table), (number,))]
+                    for table in ("author", "tag")
+                )
+                if best := next((format for format in (*_BEST_FIRST, *files) if format in files), None):
+                    file = folder / path / f"{files[best]}.{best.lower()}"
+                    found.append(CalibreBook(file, one_line(title), [a for a in authors if a != "Unknown"], tags))
+            return found
+    except sqlite3.Error as error:
+        raise BookwheelError(
+            f"{folder} looks like a calibre library, but its metadata.db cannot be read: {error}.",
+            "Close calibre and try again, or add the folders inside it.",
+        ) from None

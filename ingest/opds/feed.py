@@ -1,0 +1,146 @@
+"""What an OPDS feed says, in either version."""
+
+import html
+import re
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
+from decimal import Decimal, InvalidOperation
+from typing import NamedTuple
+from urllib.parse import urljoin
+
+from bookwheel.ingest.formats import BOOK_SUFFIXES, MEDIA_TYPES
+from bookwheel.shelves.errors import BookwheelError
+from bookwheel.shelves.states import Access
+from bookwheel.shelves.text import one_line
+
+ACQUISITION = "http://opds-spec.org/acquisition"
+UNSTATED_PRICE = "price not stated"
+
+_ACCESS = {
+    **dict.fromkeys(("", "acquisition", "download", "open-access"), Access.FREE),
+    **dict.fromkeys(("borrow", "subscribe"), Access.LOAN),
+    **dict.fromkeys(("sample", "preview"), Access.SAMPLE),
+    "buy": Access.PAID,
+}
+_DRM = re.compile("adept|lcp|drm", re.IGNORECASE)
+_TAG = re.compile(r"</?[a-zA-Z][^<>]*>")
+_ISBN = re.compile(r"(?:urn:)?isbn:([\dX-]{10,17})", re.IGNORECASE)
+
+
+class Link(NamedTuple):
+    rel: str
+    href: str
+    types: Sequence[str]
+    """Its own media type, then those of what it leads to."""
+    prices: Sequence[tuple[object, object]] = ()
+    """Amount and currency."""
+
+
+@dataclass(frozen=True)
+class Publication:
+    entry: str
+    title: str
+    authors: list[str]
+    summary: str = ""
+    subjects: list[str] = field(default_factory=list)
+    licence: str = ""
+    isbn: str | None = None
+    access: Access = Access.FREE
+    price: str | None = None
+    files: list[str] = field(default_factory=list)
+    seller_page: str | None = None
+
+
+@dataclass
+class Feed:
+    title: str
+    publications: list[Publication] = field(default_factory=list)
+    next: str | None = None
+    navigation: list[str] = field(default_factory=list)
+    """Other feeds of the catalogue, and the full entries of partial ones."""
+    search: str | None = None
+    """A URL with {searchTerms} in it, or one that leads to an OpenSearch document."""
+
+
+def malformed(detail: str) -> BookwheelError:
+    return BookwheelError(f"This is not an OPDS feed: {detail}.", "Check the address; it often ends in /opds.")
+
+
+def absolute(base: str, href: str) -> str:
+    try:
+        return urljoin(base, href.strip())
+    except ValueError:
+        return ""
+
+
+def is_acquisition(rel: str) -> bool:
+    return bool(rel) and _kind(rel) in _ACCESS
+
+
+def publication(
+    identifiers: Sequence[str],
+    title: str,
+    authors: Iterable[str],
+    summary: str,
+    subjects: Iterable[str],
+    licence: str,
+    links: Sequence[Link],
+) -> Publication:
+    """One book, on the best terms that its acquisition links give."""
+    graded = [(_access(link), link) for link in links]
+    access = min((grade for grade, _ in graded), key=list(Access).index)
+    best = sorted((link for grade, link in graded if grade == access), key=_preference)
+    is_paid = access == Access.PAID
+    names = (one_line(name, 100) for author in authors for name in author.split(" & "))
+    return Publication(
+        entry=next(filter(None, identifiers), links[0].href),
+        title=one_line(title) or "Untitled",
+        authors=[name for name in names if name and name != "Unknown"][:12],
+        summary=one_line(html.unescape(_TAG.sub(" ", summary[:8000])), 1500),
+        subjects=[one_line(subject, 80) for subject in subjects if subject][:20],
+        licence=one_line(licence, 100),
+        isbn=next((found[1] for name in identifiers if (found := _ISBN.match(name))), None),
+        access=access,
+        price=(_price(best[0]) or UNSTATED_PRICE) if is_paid else None,
+        files=[link.href for link in best[:8]] if access == Access.FREE else [],
+        seller_page=best[0].href if is_paid else None,
+    )
+
+
+def _kind(rel: str) -> str:
+    return rel.removeprefix(ACQUISITION).lstrip("/")
+
+
+def _access(link: Link) -> Access:
+    access = _ACCESS[_kind(link.rel)]
+    if access in (Access.LOAN, Access.SAMPLE):
+        return access
+    if any(map(_DRM.search, link.types)):
+        return Access.DRM
+    if access == Access.PAID or _price(link):
+        return Access.PAID
+    return Access.FREE if _preference(link) <= len(MEDIA_TYPES) else Access.UNREADABLE
+
+
+def _preference(link: Link) -> int:
+    """Formats in the order of `MEDIA_TYPES`, then a file of no stated type, then what cannot be read."""
+    own = link.types[0].partition(";")[0].strip().lower()
+    if own in MEDIA_TYPES.values():
+        return list(MEDIA_TYPES.values()).index(own)
+    may_be_a_book = own in ("", "application/octet-stream") or link.href.lower().endswith(tuple(BOOK_SUFFIXES))
+    return len(MEDIA_TYPES) + (not may_be_a_book)
+
+
+def _price(link: Link) -> str | None:
+    """None if it costs nothing. A price that is no number is still a price."""
+    for amount, currency in link.prices[:1]:
+        try:
+            value = Decimal(str(amount).strip().replace(",", "."))
+        except InvalidOperation:
+            return UNSTATED_PRICE
+        if not value.is_finite() or not 0 <= value < 10**9:
+            return UNSTATED_PRICE
+        if value:
+            code = re.sub("[^A-Z]", "", str(currency).upper())[:3]
+            return f"{value:,.2f} {code}".strip()
+    return None

@@ -1,0 +1,45 @@
+"""A static OPDS 1.2 acquisition feed, which any web server can serve."""
+
+from collections.abc import Sequence
+from datetime import UTC, datetime
+from urllib.parse import quote
+from uuid import NAMESPACE_URL, uuid5
+
+from lxml import etree
+from lxml.builder import ElementMaker
+
+from bookwheel.ingest.formats import MEDIA_TYPES
+from bookwheel.ingest.opds.feed import ACQUISITION, Publication
+
+FEED_NAME = "catalogue.xml"
+_ATOM = "http://www.w3.org/2005/Atom"
+_FEED_TYPE = "application/atom+xml;profile=opds-catalog;kind=acquisition"
+
+
+def feed(title: str, publications: Sequence[Publication]) -> str:
+    """Each publication's `files` are paths relative to the feed."""
+    tag = ElementMaker(namespace=_ATOM, nsmap={None: _ATOM})
+    now = datetime.now(UTC).isoformat(timespec="seconds")
+
+    def entry(book: Publication) -> etree._Element:
+        return tag.entry(
+            tag.id(uuid5(NAMESPACE_URL, book.entry).urn),
+            tag.title(book.title),
+            tag.updated(now),
+            *(tag.author(tag.name(name)) for name in book.authors or ["Unknown"]),
+            tag.content(book.summary or book.title, type="text"),
+            *(
+                tag.link(rel=f"{ACQUISITION}/open-access", href=quote(file), type=MEDIA_TYPES[file.rpartition(".")[2]])
+                for file in book.files
+            ),
+        )
+
+    root = tag.feed(
+        tag.id(uuid5(NAMESPACE_URL, title).urn),
+        tag.title(title),
+        tag.updated(now),
+        tag.author(tag.name(title)),
+        *(tag.link(rel=rel, href=FEED_NAME, type=_FEED_TYPE) for rel in ("self", "start")),
+        *map(entry, publications),
+    )
+    return etree.tostring(root, encoding="utf-8", xml_declaration=True, pretty_print=True).decode()

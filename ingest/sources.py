@@ -1,0 +1,85 @@
+"""Bringing a file or URL into the library's folder of originals, under its hash."""
+
+import hashlib
+import os
+import shutil
+import tempfile
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import IO
+from urllib.parse import unquote, urlsplit
+
+from bookwheel.ingest.document import Progress
+from bookwheel.ingest.formats import MEDIA_TYPES, format_of
+from bookwheel.shelves import limits
+from bookwheel.shelves.errors import BookwheelError
+
+PARTIAL = ".partial"
+
+
+@dataclass(frozen=True)
+class Trust:
+    """Whose link this is, and so where it may lead."""
+
+    origin: str = ""
+    """The URL that the user gave. Only its host and port may be private, and only they get the login."""
+    login: tuple[str, str] | None = field(default=None, repr=False)
+    is_local: bool = False
+    """The link comes from the user, or from a file on this machine that they chose, so it may lead anywhere."""
+
+
+def is_url(source: str) -> bool:
+    return source.lower().startswith(("http://", "https://"))
+
+
+def without_login(url: str) -> str:
+    parts = urlsplit(url)
+    return parts._replace(netloc=parts.netloc.rpartition("@")[2]).geturl()
+
+
+def name_of(source: str) -> str:
+    return Path(unquote(urlsplit(source).path) if is_url(source) else source).name
+
+
+def format_of_file(source: str) -> str:
+    if not Path(source).is_file():
+        raise BookwheelError(f"There is no file at {source}.", "Check the path.")
+    return format_of(Path(source), source)
+
+
+def store(source: str, trust: Trust, originals: Path, progress: Progress) -> str:
+    """Copy or download a book, and return its name among the originals. The hash is of the copy itself."""
+    descriptor, scratch = tempfile.mkstemp(PARTIAL, dir=originals)
+    try:
+        with open(descriptor, "w+b") as copy:
+            if is_url(source):
+                name = _download(source, trust, copy, progress)
+                copy.flush()
+                format = format_of(Path(scratch), name)
+            else:
+                format = format_of_file(source)
+                with open(source, "rb") as original:
+                    shutil.copyfileobj(original, copy, limits.MB)
+            copy.seek(0)
+            stored = f"{hashlib.file_digest(copy, 'sha256').hexdigest()}.{format}"
+            os.fsync(copy.fileno())
+        os.replace(scratch, originals / stored)
+        return stored
+    finally:
+        Path(scratch).unlink(missing_ok=True)
+
+
+def _download(url: str, trust: Trust, copy: IO[bytes], progress: Progress) -> str:
+    """Returns a file name that fits what the server sent."""
+    from bookwheel.ingest import download
+
+    def restart() -> None:
+        copy.seek(0)
+        copy.truncate()
+
+    sink = download.Sink(copy.write, restart, limits.FILE_BYTES, limits.DOWNLOAD_SECONDS, progress)
+    fetched = download.fetch(url, trust, sink)
+    if fetched.status != 200:
+        raise BookwheelError(f"{download.host_of(url)} has no such file ({fetched.status}).", "Check the link.")
+    is_markdown = fetched.headers.get("content-type", "").startswith(MEDIA_TYPES["md"])
+    return "book.md" if is_markdown else name_of(url)
