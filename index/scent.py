@@ -9,13 +9,14 @@ import numpy as np
 from bookwheel.index.closeness import Closeness
 from bookwheel.index.packed.batch import Array, look_up
 from bookwheel.index.query import Query
-from bookwheel.index.ranking import Evidence, best, rank
+from bookwheel.index.ranking import Evidence, Ranked, best, rank
 from bookwheel.index.snapshot import Matches, Snapshot
 
 _PAGES_EXAMINED = 60
 _PHRASE_WORDS, _PASSAGE_WORDS = 4, 40
 _IN_BOOK, _ON_PAGE, _IN_PASSAGE, _IN_PHRASE = 0.35, 0.55, 0.65, 0.75
-_STRONG, _WEAK = 0.79, 0.67
+_STRONG, _WEAK = 0.85, 0.7
+_NAMED, _SECOND_PAGE = 0.15, 0.35
 _LONG_BOOK = 20
 _LISTING_SHARE = 0.4
 
@@ -32,7 +33,7 @@ class Trail:
 
     owner: int
     scent: Scent
-    pages: list[int]
+    pages: list[Ranked]
     """The best first."""
     cover: float
 
@@ -46,14 +47,17 @@ def trails(evidence: Evidence, trusted: Collection[int] = ()) -> list[Trail]:
         return []
     weights = evidence.idf[:typed] / evidence.idf[:typed].sum()
     cover = dict(zip(docs.tolist(), _cover(evidence, docs, weights).tolist(), strict=True))
-    by_owner: dict[int, list[tuple[float, int]]] = {}
+    by_owner: dict[int, list[tuple[float, Ranked]]] = {}
     for page in ranked:
         if page.doc in cover:
-            by_owner.setdefault(page.owner, []).append((cover[page.doc], page.number))
+            by_owner.setdefault(page.owner, []).append((cover[page.doc], page))
     found = [
         _trail(owner, pages, int(snapshot.group_sizes[snapshot.group_of[owner]])) for owner, pages in by_owner.items()
     ]
-    return sorted((trail for trail in found if trail.scent != Scent.NONE), key=lambda trail: -round(trail.cover, 1))
+    return sorted(
+        (trail for trail in found if trail.scent != Scent.NONE),
+        key=lambda trail: (trail.scent != Scent.STRONG, -round(trail.cover, 1)),
+    )
 
 
 def matching_listings(snapshot: Snapshot, query: Query, most: int) -> list[tuple[int, float]]:
@@ -62,26 +66,28 @@ def matching_listings(snapshot: Snapshot, query: Query, most: int) -> list[tuple
     if not len(text.docs):
         return []
     # A listing is a few lines, so even a good one lacks most words. Those that all lack count for little.
-    weights = np.where(text.frequencies, np.sqrt(snapshot.idf(text.frequencies) + 1), 1) * (np.arange(len(query.terms)) < typed)
+    weights = np.where(text.frequencies, np.sqrt(snapshot.idf(text.frequencies) + 1), 1) * (
+        np.arange(len(query.terms)) < typed
+    )
     size = len(snapshot.live)
     shares = np.bincount(text.docs, weights[text.terms], size) / weights.sum()
     is_enough = (shares >= _LISTING_SHARE) & (np.bincount(text.docs, minlength=size) >= min(2, typed))
-    scores = (snapshot.bm25(text) + snapshot.bm25(snapshot.heading(query.terms))) * shares * is_enough
+    scores = (snapshot.bm25(text) + snapshot.bm25(snapshot.heading(query.terms))) * shares * is_enough * snapshot.priors
     docs = best(scores, most)
     docs = docs[np.argsort(-scores[docs], kind="stable")]
     return list(zip(snapshot.numbers[docs].tolist(), shares[docs].tolist(), strict=True))
 
 
-def _trail(owner: int, pages: list[tuple[float, int]], length: int) -> Trail:
-    """`pages` holds cover and number, in the order of a search. In a long book, one page alone may be chance."""
+def _trail(owner: int, pages: list[tuple[float, Ranked]], length: int) -> Trail:
+    """`pages` holds each page with its cover, in the order of a search. In a long book, one page alone may be chance."""
     first, second, *_ = [*sorted((cover for cover, _ in pages), reverse=True), _ON_PAGE]
-    cover = first if length < _LONG_BOOK else 0.7 * first + 0.3 * second
+    cover = first if length < _LONG_BOOK else first - _SECOND_PAGE * (first - second)
     scent = Scent.STRONG if cover >= _STRONG else Scent.WEAK if cover >= _WEAK else Scent.NONE
-    return Trail(owner, scent, [number for share, number in pages if share >= first - 0.1], cover)
+    return Trail(owner, scent, [page for share, page in pages if share >= first - 0.15], cover)
 
 
 def _cover(evidence: Evidence, docs: Array, weights: Array) -> Array:
-    """For each page, from 0 to 1: how much of the topic it has, and how much of that is said together.
+    """For each page, the share of the topic that it has, with a little more for what its heading or title names.
 
     A large book has most words somewhere, so a word counts in full only beside its neighbour in the topic,
     in a heading, or as the book's own subject.
@@ -107,16 +113,15 @@ def _cover(evidence: Evidence, docs: Array, weights: Array) -> Array:
         firsts, sightings = np.nonzero(are_paired)
         raise_to(value, near.rows[sightings], firsts)
         raise_to(value, near.rows[sightings], firsts + 1)
-    raise_to(1, *_places(evidence.heading, docs, typed))
+    is_named = evidence.in_title[groups, :typed]
+    is_named[_places(evidence.heading, docs, typed)] = True
+    credit[is_named] = 1
     spread, sizes = evidence.spread[groups, :typed], snapshot.group_sizes[groups, None]
-    elsewhere = (evidence.text.frequencies[:typed] - spread) / (snapshot.size - sizes + 1)
-    shares = np.where(spread / sizes > np.maximum(0.25, 8 * elsewhere), spread / sizes, 0)
-    is_likeliest = (np.arange(typed) == shares.argmax(axis=1)[:, None]) & (shares > 0)
-    is_subject = evidence.in_title[groups, :typed] | is_likeliest
+    is_its_own = (spread > 0.15 * sizes) & (spread > 0.25 * evidence.text.frequencies[:typed])
+    is_likeliest = np.arange(typed) == (spread * is_its_own).argmax(axis=1)[:, None]
+    is_subject = evidence.in_title[groups, :typed] | (is_its_own & is_likeliest)
     credit[is_subject] = 1
-    # Two halves of the topic at two ends of a page are worth less than all of it in one passage.
-    together = near.best(weights @ (in_passage | is_subject[near.rows].T))
-    return np.asarray(0.75 * credit @ weights + 0.25 * together)
+    return np.asarray((credit + _NAMED * is_named) @ weights)
 
 
 def _places(matches: Matches, docs: Array, typed: int, least: int = 1) -> tuple[Array, Array]:

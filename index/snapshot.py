@@ -67,7 +67,9 @@ class Snapshot:
 
     def bm25(self, matches: Matches) -> Array:
         """Each document's plain BM25 score."""
-        return np.bincount(matches.docs, matches.strengths * self.idf(matches.frequencies)[matches.terms], len(self.live))
+        return np.bincount(
+            matches.docs, matches.strengths * self.idf(matches.frequencies)[matches.terms], len(self.live)
+        )
 
     def sightings(self, terms: Array, docs: Array) -> Sightings:
         """`docs` must be in order."""

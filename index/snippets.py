@@ -1,6 +1,6 @@
 """The passage to show for a hit, and which of its words to mark."""
 
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from bookwheel.index import words
 from bookwheel.index.query import ASKING_WORDS, Query
@@ -10,17 +10,9 @@ _LEAD, _LENGTH = 45, 220
 Span = tuple[int, int]
 
 
-@dataclass(frozen=True)
-class Snippet:
+class Snippet(NamedTuple):
     text: str
     marks: tuple[Span, ...]
-
-    def marked(self, before: str, after: str) -> str:
-        pieces, done = [], 0
-        for start, end in self.marks:
-            pieces += [self.text[done:start], before, self.text[start:end], after]
-            done = end
-        return "".join(pieces) + self.text[done:]
 
 
 def offset_of(text: str, position: int) -> int:

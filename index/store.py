@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
-from filelock import FileLock, Timeout
+from filelock import FileLock
 from whoosh.filedb.filestore import FileStorage
 from whoosh.index import TOC, FileIndex
 
@@ -42,26 +42,17 @@ class TextIndex:
             self._current = (files, snapshot)
         return snapshot
 
-    def catch_up(
-        self, wanted: Callable[[], Collection[int]], count: Callable[[int], Batch], *, wait: bool = True
-    ) -> None:
-        """Make the index hold just the owners that are `wanted`, asking `count` for the words of those it lacks.
-
-        Without `wait`, it returns at once if another process is doing the same.
-        """
+    def catch_up(self, wanted: Callable[[], Collection[int]], count: Callable[[int], Batch]) -> None:
+        """Make the index hold just the owners that are `wanted`, asking `count` for the words of those it lacks."""
         self.folder.mkdir(parents=True, exist_ok=True)
-        try:
-            # Whoosh's own lock lasts one commit; this one also covers making the index and deciding what it lacks.
-            with FileLock(self.folder.with_suffix(".lock"), timeout=-1 if wait else 0):
-                self._remove_other_formats()
-                owners = wanted()
-                missing = set(owners) - self._drop_all_but(owners)
-                for group in _groups(map(count, sorted(missing))):
-                    self._add(group)
-        except Timeout:
-            return
-        finally:
-            self._current = (None, self._current[1])
+        # Whoosh's own lock lasts one commit; this one also covers making the index and deciding what it lacks.
+        with FileLock(self.folder.with_suffix(".lock")):
+            self._remove_other_formats()
+            owners = wanted()
+            missing = sorted(set(owners) - self._drop_all_but(owners))
+            for group in _groups(batch for batch in map(count, missing) if len(batch.documents.owners)):
+                self._add(group)
+        self._current = (None, self._current[1])
 
     def _drop_all_but(self, owners: Collection[int]) -> set[int]:
         """Returns the owners that remain."""

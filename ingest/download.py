@@ -152,7 +152,9 @@ class _Guard(httpx.BaseTransport):
             address = public_address(url.host, may_be_unknown=proxy is not None)
             if not proxy:
                 extensions = {**request.extensions, "sni_hostname": url.raw_host.decode()}
-                request = httpx.Request("GET", url.copy_with(host=address), headers=request.headers, extensions=extensions)
+                request = httpx.Request(
+                    "GET", url.copy_with(host=address), headers=request.headers, extensions=extensions
+                )
         if (url.host, proxy) not in self._transports:
             self._transports[url.host, proxy] = httpx.HTTPTransport(proxy=proxy)
         return self._transports[url.host, proxy].handle_request(request)

@@ -2,12 +2,13 @@
 
 import hashlib
 import os
+import re
 import shutil
 import tempfile
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import IO
-from urllib.parse import unquote, urlsplit
+from urllib.parse import unquote
 
 from bookwheel.ingest.document import Progress
 from bookwheel.ingest.formats import MEDIA_TYPES, format_of
@@ -32,18 +33,24 @@ def is_url(source: str) -> bool:
     return source.lower().startswith(("http://", "https://"))
 
 
-def without_login(url: str) -> str:
-    parts = urlsplit(url)
-    return parts._replace(netloc=parts.netloc.rpartition("@")[2]).geturl()
+def shown(source: str, *, is_own: bool) -> str:
+    """A source without its secrets: the login and, in a catalogue's link, the path, which may hold a key."""
+    if not is_url(source):
+        return source
+    scheme, _, rest = source.partition("://")
+    host, slash, path = re.split(r"([/?#]|$)", rest, maxsplit=1)
+    return f"{scheme}://{host.rpartition('@')[2]}{slash + path if is_own else '/…'}"
 
 
 def name_of(source: str) -> str:
-    return Path(unquote(urlsplit(source).path) if is_url(source) else source).name
+    return Path(unquote(re.split("[?#]", source)[0]) if is_url(source) else source).name
 
 
 def format_of_file(source: str) -> str:
+    if Path(source).is_dir():
+        raise BookwheelError("The folder has no PDF, EPUB, Markdown or text file.", "Check the path.")
     if not Path(source).is_file():
-        raise BookwheelError(f"There is no file at {source}.", "Check the path.")
+        raise BookwheelError("There is no such file.", "Check the path.")
     return format_of(Path(source), source)
 
 

@@ -2,12 +2,12 @@
 
 import sqlite3
 import threading
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import closing, contextmanager
 from typing import Any
 
 from filelock import FileLock
-from sqlalchemy import URL, Connection, Engine, create_engine, event
+from sqlalchemy import URL, Connection, Engine, Executable, Row, create_engine, event
 from sqlalchemy.engine import ExceptionContext
 from sqlalchemy.orm import Session
 
@@ -51,6 +51,11 @@ class Database:
         """Takes the write lock first: SQLite will not wait for a transaction that reads and then writes."""
         with self._transaction("BEGIN IMMEDIATE") as session:
             yield session
+
+    def rows(self, query: Executable, *parameter_sets: Mapping[str, object]) -> list[Row[Any]]:
+        """A query's rows for each set of parameters in turn, without the cost of a session."""
+        with self.engine.connect() as connection:
+            return [row for parameters in parameter_sets or [{}] for row in connection.execute(query, parameters).all()]
 
     def version(self) -> int:
         """Changes whenever anyone commits, in this process or another."""

@@ -30,6 +30,10 @@ def decode(data: bytes) -> str:
     return data.decode(json.detect_encoding(data), "replace")
 
 
+def split_names(typed: str) -> list[str]:
+    return [name for part in typed.split(";") if (name := one_line(part, 100))]
+
+
 def counted(number: int, noun: str) -> str:
     return f"{number:,} {noun}{'' if number == 1 else 's'}"
 

@@ -61,7 +61,9 @@ def _marks(package: Package) -> dict[str, dict[str, Marks]]:
             for text, depth, href in (target for target in targets if target[0]):
                 name, fragment = resolve(base, href)
                 sections, label = marks[name][fragment]
-                marks[name][fragment] = Marks((*sections, (text, depth)), label) if kind == "toc" else Marks(sections, text)
+                marks[name][fragment] = (
+                    Marks((*sections, (text, depth)), label) if kind == "toc" else Marks(sections, text)
+                )
             if targets:
                 break
     return marks

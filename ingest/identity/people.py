@@ -11,14 +11,63 @@ from bookwheel.ingest.identity.titles import KINDS, PARTICULAR_KINDS
 BYLINE = re.compile(r"(?:(?:written|edited) )?by:? |(?:authors?|editors?): ?|von ", re.IGNORECASE)
 _NOISE = re.compile(r"[(⟨<\[][^)⟩>\]]*[)⟩>\]]|\S*[@/]\S*|\be\.a\.|\bet al\.?|[∗*†‡]")
 _BETWEEN_NAMES = re.compile(r"[,;&•·]|\b(?:and|und|et|with|и)\b")
-_TEAMS = frozenset("team group workgroup developers contributors authors project community list committee".split())
-_BODIES = frozenset("foundation inc ltd llc gmbh ab corporation consortium society".split())
-_PARTICLES = frozenset("the van von der den de del di da la le ter bin al".split())
+_TEAMS = frozenset(
+    ["team", "group", "workgroup", "developers", "contributors", "authors", "project", "community", "list", "committee"]
+)
+_BODIES = frozenset(["foundation", "inc", "ltd", "llc", "gmbh", "ab", "corporation", "consortium", "society"])
+_PARTICLES = frozenset(["the", "van", "von", "der", "den", "de", "del", "di", "da", "la", "le", "ter", "bin", "al"])
 _NOT_IN_A_NAME = (KINDS | PARTICULAR_KINDS).union(
-    """an version edition release revision draft volume chapter part contents abstract copyright rights university
-    universite institute department school college laboratory press publishing publications media page home library
-    language system systems software program programming notes license series january february september october
-    november december unknown administrator admin owner microsoft adobe calibre""".split()
+    [
+        "an",
+        "version",
+        "edition",
+        "release",
+        "revision",
+        "draft",
+        "volume",
+        "chapter",
+        "part",
+        "contents",
+        "abstract",
+        "copyright",
+        "rights",
+        "university",
+        "universite",
+        "institute",
+        "department",
+        "school",
+        "college",
+        "laboratory",
+        "press",
+        "publishing",
+        "publications",
+        "media",
+        "page",
+        "home",
+        "library",
+        "language",
+        "system",
+        "systems",
+        "software",
+        "program",
+        "programming",
+        "notes",
+        "license",
+        "series",
+        "january",
+        "february",
+        "september",
+        "october",
+        "november",
+        "december",
+        "unknown",
+        "administrator",
+        "admin",
+        "owner",
+        "microsoft",
+        "adobe",
+        "calibre",
+    ]
 )
 _DESCRIBES = re.compile(r"\w{4,}(?:ing|ical|ial|tion|ive|ced)$")
 _NO_SURNAME = _TEAMS | _BODIES | _PARTICLES | {"development", "core", "jr", "sr", "others", "and", "phd", "dr"}
@@ -71,5 +120,7 @@ def is_named(name: str, text_words: Sequence[str]) -> bool:
 
 
 def share_a_name(these: Sequence[str], those: Sequence[str]) -> bool:
-    """Whether two lists of authors could be one book's. An empty list could be anyone's."""
-    return not (these and those) or any(is_named(name, words(" ".join(those))) for name in these)
+    """Whether two lists of authors could be one book's. A list with no person on it could be anyone's."""
+    if not (any(map(is_person, these)) and any(map(is_person, those))):
+        return True
+    return any(is_named(name, words(" ".join(those))) for name in these)

@@ -162,5 +162,7 @@ def _credited(opening: Opening) -> list[str]:
     """The names after "Author:" or a copyright's years, on the first pages."""
     lines = [line.text for page in opening.pages[:3] for line in page[:20]]
     credits = [line for line in lines if people.BYLINE.match(line)]
-    credits += [found[1] for line in lines if (found := re.search(r"(?:©|Copyright)[^A-Z]*\d{4}\W+(.+?)(?:\. A|$)", line))]
+    credits += [
+        found[1] for line in lines if (found := re.search(r"(?:©|Copyright)[^A-Z]*\d{4}\W+(.+?)(?:\. A|$)", line))
+    ]
     return next(filter(None, map(people.names_in, credits)), [])

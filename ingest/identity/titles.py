@@ -20,13 +20,47 @@ _SPELLED = {
     for names in ("i ii iii iv v vi vii viii ix x", "one two three four five")
     for number, name in enumerate(names.split(), 1)
 }
-_SMALL_WORDS = frozenset("a an the and for to of with in on gnu der die das le la les el".split())
+_SMALL_WORDS = frozenset(
+    [
+        "a",
+        "an",
+        "the",
+        "and",
+        "for",
+        "to",
+        "of",
+        "with",
+        "in",
+        "on",
+        "gnu",
+        "der",
+        "die",
+        "das",
+        "le",
+        "la",
+        "les",
+        "el",
+    ]
+)
 
-KINDS = frozenset("manual guide user documentation doc handbook book".split())
+KINDS = frozenset(["manual", "guide", "user", "documentation", "doc", "handbook", "book"])
 """Any book can be called these."""
-PARTICULAR_KINDS = frozenset("reference tutorial introduction specification faq".split())
+PARTICULAR_KINDS = frozenset(["reference", "tutorial", "introduction", "specification", "faq"])
 """These name a kind too, but one project often has a book of each."""
-DERIVATIVE = frozenset("summary summarie workbook study solution companion cheatsheet sparknote excerpt sampler".split())
+DERIVATIVE = frozenset(
+    [
+        "summary",
+        "summarie",
+        "workbook",
+        "study",
+        "solution",
+        "companion",
+        "cheatsheet",
+        "sparknote",
+        "excerpt",
+        "sampler",
+    ]
+)
 """These mark a book that is about another book."""
 
 

@@ -16,7 +16,23 @@ from bookwheel.ingest.identity.title_page import Identity, TitlePage, claimed_ti
 from bookwheel.ingest.identity.titles import DERIVATIVE, KINDS, PARTICULAR_KINDS, Title, telling_words, volume_in
 
 _ISBN = re.compile(r"\d[\d -]{8,16}[\dX]")
-_FILE_WORDS = frozenset("download file copy final draft scan ebook untitled document new old full print".split())
+_FILE_WORDS = frozenset(
+    [
+        "download",
+        "file",
+        "copy",
+        "final",
+        "draft",
+        "scan",
+        "ebook",
+        "untitled",
+        "document",
+        "new",
+        "old",
+        "full",
+        "print",
+    ]
+)
 
 
 class Verdict(StrEnum):
@@ -114,7 +130,11 @@ def _compare(wanted: Title, page: TitlePage) -> Evidence:
 def _compare_words(wanted: Title, found: Title, on_page: set[str]) -> tuple[Verdict, str]:
     if {"".join(wanted.main), "".join(wanted.whole)} & {"".join(found.main), "".join(found.whole)}:
         return Verdict.RIGHT, ", as ordered"
-    if len(spelled := "".join(wanted.main)) > 6 and spelled.isalpha() and OSA.distance(spelled, "".join(found.main)) == 1:
+    if (
+        len(spelled := "".join(wanted.main)) > 6
+        and spelled.isalpha()
+        and OSA.distance(spelled, "".join(found.main)) == 1
+    ):
         return Verdict.UNSURE, ", one letter off"
     kinds = KINDS | PARTICULAR_KINDS
     unprinted, unordered = set(wanted.main) - on_page, set(found.main) - set(wanted.whole)

@@ -9,7 +9,7 @@ from urllib.parse import quote, urlsplit
 from urllib.request import url2pathname
 
 from bookwheel.ingest.opds import atom, manifest
-from bookwheel.ingest.opds.feed import Feed, Publication, malformed
+from bookwheel.ingest.opds.feed import Contents, Feed, Publication, malformed
 from bookwheel.ingest.sources import Trust, is_url
 from bookwheel.shelves import limits
 from bookwheel.shelves.errors import BookwheelError
@@ -18,15 +18,6 @@ from bookwheel.shelves.states import Access
 _SEARCH_SECONDS = 5
 _LOCAL_PAGES = 2000
 _UNUSED_PARAMETER = re.compile(r"\{[^}]*\}")
-
-
-@dataclass(frozen=True)
-class Contents:
-    title: str
-    publications: list[Publication]
-    search_template: str | None = None
-    is_whole: bool = True
-    validators: tuple[str, ...] = ()
 
 
 def read(location: str, trust: Trust, validators: list[str]) -> Contents | None:
@@ -39,7 +30,9 @@ def read(location: str, trust: Trust, validators: list[str]) -> Contents | None:
     if page.status == 404:
         raise BookwheelError("There is no feed at that address.", "Check it; an OPDS address often ends in /opds.")
     root = parse(page.body, page.url)
-    found, is_whole, pages = _walk(root, {start, page.url}, trust, limits.FEED_REQUESTS if is_url(location) else _LOCAL_PAGES)
+    found, is_whole, pages = _walk(
+        root, {start, page.url}, trust, limits.FEED_REQUESTS if is_url(location) else _LOCAL_PAGES
+    )
     # One page's validators say nothing of the others.
     return Contents(root.title, found, _template(root, trust), is_whole, page.validators if pages == 1 else ())
 
@@ -128,7 +121,9 @@ def _get(url: str, trust: Trust, headers: dict[str, str], seconds: int = limits.
         if not (path := Path(_path_of(url))).is_file():
             return _Page(404, url)
         if path.stat().st_size > limits.FEED_BYTES:
-            raise BookwheelError(f"The feed is too large: the limit is {limits.FEED_BYTES:,} bytes.", "Split it into pages.")
+            raise BookwheelError(
+                f"The feed is too large: the limit is {limits.FEED_BYTES:,} bytes.", "Split it into pages."
+            )
         return _Page(200, url, path.read_bytes())
     from bookwheel.ingest import download
 

@@ -15,6 +15,7 @@ from bookwheel.shelves.text import one_line
 
 ACQUISITION = "http://opds-spec.org/acquisition"
 UNSTATED_PRICE = "price not stated"
+FEED_NAME = "catalogue.xml"
 
 _ACCESS = {
     **dict.fromkeys(("", "acquisition", "download", "open-access"), Access.FREE),
@@ -60,6 +61,17 @@ class Feed:
     """Other feeds of the catalogue, and the full entries of partial ones."""
     search: str | None = None
     """A URL with {searchTerms} in it, or one that leads to an OpenSearch document."""
+
+
+@dataclass(frozen=True)
+class Contents:
+    """What one reading of a whole catalogue found."""
+
+    title: str
+    publications: list[Publication]
+    search_template: str | None = None
+    is_whole: bool = True
+    validators: tuple[str, ...] = ()
 
 
 def malformed(detail: str) -> BookwheelError:

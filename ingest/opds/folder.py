@@ -30,7 +30,7 @@ def publications(folder: Path, known: dict[str, Publication]) -> list[Publicatio
 
 
 def describe(path: Path, entry: str, progress: Progress) -> Publication:
-    opening = read_opening(path, format_of(path, path.name), progress)
+    opening = read_opening(path, format_of(path, path.name))
     identity = identify(opening)
     return Publication(
         entry=entry,

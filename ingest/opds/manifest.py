@@ -26,7 +26,9 @@ def parse(data: bytes, base: str) -> Feed:
         elif "search" in rels:
             feed.search = absolute(base, _QUERY_VARIABLES.sub(_search_terms, href))
     for collection in [root, *_objects(root.get("groups"))]:
-        onward = _objects(collection.get("navigation")) + ([] if collection is root else _objects(collection.get("links")))
+        onward = _objects(collection.get("navigation")) + (
+            [] if collection is root else _objects(collection.get("links"))
+        )
         feed.navigation += [absolute(base, _text(link.get("href"))) for link in onward]
         for entry in _objects(collection.get("publications")):
             _add_publication(feed, entry, base)

@@ -9,9 +9,8 @@ from lxml import etree
 from lxml.builder import ElementMaker
 
 from bookwheel.ingest.formats import MEDIA_TYPES
-from bookwheel.ingest.opds.feed import ACQUISITION, Publication
+from bookwheel.ingest.opds.feed import ACQUISITION, FEED_NAME, Publication
 
-FEED_NAME = "catalogue.xml"
 _ATOM = "http://www.w3.org/2005/Atom"
 _FEED_TYPE = "application/atom+xml;profile=opds-catalog;kind=acquisition"
 

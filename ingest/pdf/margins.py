@@ -98,7 +98,7 @@ def _roman_value(numeral: str) -> int:
 
 def _labels(printed: dict[int, _Candidate], declared: Sequence[str | None]) -> list[str | None]:
     """Where a page shows no number, the file's label stands if it was right at the nearest page that does."""
-    numbered = sorted(printed)
+    numbered, in_use = sorted(printed), {found.label for found in printed.values()}
     labels: list[str | None] = []
     for page, label in enumerate(declared):
         if page in printed:
@@ -106,7 +106,7 @@ def _labels(printed: dict[int, _Candidate], declared: Sequence[str | None]) -> l
         elif label and numbered:
             after = bisect(numbered, page)
             nearest = min(numbered[max(after - 1, 0) : after + 1], key=lambda other: abs(other - page))
-            label = label if declared[nearest] == printed[nearest].label else None
+            label = label if declared[nearest] == printed[nearest].label and label not in in_use else None
         labels.append(label)
     return labels
 

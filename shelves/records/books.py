@@ -5,7 +5,7 @@ from datetime import datetime
 from sqlalchemy import ForeignKey
 from sqlalchemy.orm import Mapped, mapped_column
 
-from bookwheel.shelves.records.base import Record, now
+from bookwheel.shelves.records.base import FilePath, Record, now
 from bookwheel.shelves.states import JobState, Role
 
 
@@ -18,7 +18,7 @@ class Book(Record):
     work: Mapped[str] = mapped_column(index=True, doc="The title without edition or subtitle, to find twins.")
     format: Mapped[str]
     pages: Mapped[int]
-    source: Mapped[str]
+    source: Mapped[str] = mapped_column(FilePath)
     file: Mapped[str] = mapped_column(unique=True, doc="The copy among the originals, named by its hash.")
     revision: Mapped[int] = mapped_column(unique=True)
     is_ocr: Mapped[bool]
@@ -46,6 +46,7 @@ class Section(Record):
     book_id: Mapped[str] = mapped_column(ForeignKey("books.id", ondelete="CASCADE"), primary_key=True)
     number: Mapped[int] = mapped_column(primary_key=True)
     level: Mapped[int]
+    name: Mapped[str] = mapped_column(doc="Its id: the title, with a count after it if an earlier one has the same.")
     title: Mapped[str]
     page: Mapped[int]
     offset: Mapped[int] = mapped_column(doc="Where in the page's text the section starts.")
@@ -72,7 +73,7 @@ class Job(Record):
     __tablename__ = "jobs"
 
     id: Mapped[int] = mapped_column(primary_key=True)
-    source: Mapped[str] = mapped_column(index=True)
+    source: Mapped[str] = mapped_column(FilePath)
     stamp: Mapped[str | None]
     state: Mapped[JobState] = mapped_column(default=JobState.QUEUED, index=True)
     runner: Mapped[str | None] = mapped_column(doc="Holds the job for as long as it holds its lock file.")

@@ -29,6 +29,7 @@ class Scouting(Record):
     project: Mapped[str] = mapped_column(index=True)
     topic: Mapped[str]
     unread: Mapped[list[str]]
+    read: Mapped[list[str]] = mapped_column(default=list)
     at: Mapped[datetime] = mapped_column(default=now)
 
 

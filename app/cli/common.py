@@ -1,0 +1,66 @@
+"""What many commands share."""
+
+from collections.abc import Collection, Sequence
+from functools import cache
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from bookwheel.app import librarian
+from bookwheel.app.cli import output
+from bookwheel.shelves.states import SHELVED
+from bookwheel.shelves.text import counted
+
+if TYPE_CHECKING:
+    from bookwheel.app.librarian.jobs import JobReport
+    from bookwheel.app.librarian.library import Library
+    from bookwheel.ingest.workers import Workers
+    from bookwheel.shelves.project.place import Project
+
+
+def _complete_book(incomplete: str) -> list[str]:
+    return [book for book in librarian.books.owned(library()) if book.startswith(incomplete)]
+
+
+BookId = Annotated[str, typer.Argument(metavar="BOOK", autocompletion=_complete_book)]
+BookIds = Annotated[list[str], typer.Argument(metavar="BOOK...", autocompletion=_complete_book)]
+Everything = Annotated[bool, typer.Option("--all", help="The closed ones too.")]
+
+
+def group(parent: typer.Typer, name: str, help: str) -> typer.Typer:
+    parent.add_typer(commands := typer.Typer(help=help, rich_markup_mode=None), name=name)
+    return commands
+
+
+@cache
+def library() -> "Library":
+    from bookwheel.shelves.home import Home
+
+    return librarian.library.Library(Home.of_user())
+
+
+def project() -> "Project":
+    return library().project()
+
+
+def run_jobs(ids: Collection[int] | None, workers: "Workers[int] | None" = None) -> list["JobReport"]:
+    """Ctrl-C cancels them, so that they are not taken up later as if a crash had stopped them."""
+    try:
+        with output.progress_bar() as watcher:
+            return librarian.importing.run(library(), ids, watcher, workers)
+    except KeyboardInterrupt:
+        librarian.jobs.cancel_unclaimed(library(), ids or ())
+        output.warn("Stopped. The books that were finished are kept.")
+        raise
+
+
+def report_jobs(reports: Sequence["JobReport"], as_json: bool) -> None:
+    """Exits with status 1 unless every book is in the library."""
+    rows = [(each.status, each.book, each.title or each.source) for each in reports]
+    output.table(as_json, reports, "Status,Book,Title", rows, "There was nothing to do.")
+    for each in reports:
+        output.warn(*(f"{each.source}: {line}" for line in [*each.warnings, each.reason] if line))
+    if failed := sum(each.status not in SHELVED for each in reports):
+        if len(reports) > 1:
+            output.warn(f"{failed} of {counted(len(reports), 'file')} could not be added.")
+        raise typer.Exit(1)

@@ -1,0 +1,54 @@
+"""`python -I -m bookwheel.app.hooks EVENT HOME CLIENT`, with the client's message on standard input.
+
+It always exits 0, since another status can block the person's prompt. A failure is logged and shown to them.
+"""
+
+import json
+import os
+import sys
+import time
+
+from bookwheel.shelves.errors import explain
+from bookwheel.shelves.files import append_line
+from bookwheel.shelves.limits import MB
+from bookwheel.shelves.project.consent import consent_of
+from bookwheel.shelves.project.place import HOOK_LOG, locate
+
+
+def answer(event: str, home: str, client: str, message: dict[str, object]) -> dict[str, object]:
+    roots = message.get("workspace_roots")
+    folder = message.get("cwd") or (roots[0] if isinstance(roots, list) and roots else os.getcwd())
+    project = locate(home, str(folder))
+    if (consent := consent_of(project)) is None:
+        return {}
+    if event == "session":
+        from bookwheel.app.hooks.session import greet
+
+        context, warning = greet(project, consent, message, has_subagents=client == "claude-code")
+    else:
+        from bookwheel.app.hooks.prompt import recall
+
+        context, warning = recall(project, consent, message), ""
+    if client == "cursor":
+        return {"additional_context": context}
+    output = {"hookEventName": message.get("hook_event_name"), "additionalContext": context}
+    return ({"hookSpecificOutput": output} if context else {}) | ({"systemMessage": warning} if warning else {})
+
+
+def main(arguments: list[str]) -> None:
+    try:
+        event, home, client = arguments
+        reply = answer(event, home, client, json.loads(sys.stdin.buffer.read().decode("utf-8-sig", "replace")))
+    except Exception as error:
+        problem = " ".join(str(explain(error)).split())[:400]
+        reply = {"systemMessage": f"Bookwheel's hook failed. {problem}"}
+        try:
+            append_line(os.path.join(arguments[1], HOOK_LOG), f"{time.strftime('%Y-%m-%d %H:%M:%S')} {problem}", MB)
+        except (OSError, IndexError):
+            print(problem, file=sys.stderr)
+    if reply:
+        print(json.dumps(reply))
+
+
+if __name__ == "__main__":
+    main(sys.argv[1:])

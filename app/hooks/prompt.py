@@ -1,0 +1,79 @@
+"""On every prompt: point at the memory file that it needs, or say nothing."""
+
+import json
+import os
+import time
+
+from bookwheel.app.agent import memory
+from bookwheel.index.memory import matcher
+from bookwheel.shelves import limits
+from bookwheel.shelves.project import recall_log
+from bookwheel.shelves.project.consent import Consent
+from bookwheel.shelves.project.place import Project
+from bookwheel.shelves.project.recall_log import Decision, Session
+
+_REFRESH_SECONDS = 0.1
+_NOT_TYPED = (
+    "<task-notification",
+    "<system-reminder",
+    "<command-",
+    "<local-command-",
+    "<bash-",
+    "<teammate-message",
+    "[Request interrupted",
+    "This session is being continued from a previous conversation",
+)
+
+
+def recall(project: Project, consent: Consent, message: dict[str, object]) -> str:
+    if not consent.memory or message.get("bookwheel_probe"):
+        return ""
+    session = Session(project, str(message.get("session_id")))
+    prompt = _both_ends(str(message.get("prompt") or "").strip())
+    if not prompt or prompt.startswith(_NOT_TYPED):
+        recall_log.log(project, Decision(os.urandom(4).hex(), time.time(), session.id, 0, "skipped", "", [], None, []))
+        return ""
+    # Before any matching, so that no outcome of it can leave the session looking new.
+    session.count_prompt()
+    is_first, setting = session.prompts == 1, memory.setting(project)
+    with memory.opened(project) as index:
+        index.refresh(consent.memory, _REFRESH_SECONDS)
+        scores = matcher.scores(index, prompt, setting)
+    best, known = matcher.choose(scores, setting, is_first=is_first), list(session.named)
+    path = os.path.join(consent.memory, best.name) if best else ""
+    if best and best.name not in known and _was_read(path, message.get("transcript_path"), session.transcript_offset):
+        known.append(best.name)
+    named = best.name if best and best.name not in known else None
+    regime = "eager" if is_first else "conservative"
+    recall_log.log(
+        project,
+        Decision(
+            os.urandom(4).hex(), time.time(), session.id, session.prompts, regime, prompt, [*scores[:3]], named, known
+        ),
+    )
+    if best is None or named is None:
+        return ""
+    session.name(named)
+    words = ", ".join(word[:30] for word in best.words)
+    return f"Bookwheel recall, which the user turned on: this memory file may bear on the prompt ({words}).\n{path}"
+
+
+def _both_ends(prompt: str) -> str:
+    """Around a long paste, the person's own words are at the start or the end."""
+    half = limits.PROMPT_CHARACTERS // 2
+    return prompt if len(prompt) <= 2 * half else f"{prompt[:half]} … {prompt[-half:]}"
+
+
+def _was_read(path: str, transcript: object, offset: int) -> bool:
+    """Whether a tool call since the last compaction names the file."""
+    if not isinstance(transcript, str) or not os.path.isfile(transcript) or not os.path.getsize(transcript):
+        return False
+    import mmap
+
+    needle = json.dumps(path, ensure_ascii=False)[1:-1].encode(errors="replace")
+    with open(transcript, "rb") as file, mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ) as text:
+        while (at := text.find(needle, offset)) >= 0:
+            if text.find(b'"tool_use"', text.rfind(b"\n", 0, at) + 1, at) >= 0:
+                return True
+            offset = text.find(b"\n", at) % (len(text) + 1)
+    return False

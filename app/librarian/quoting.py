@@ -1,0 +1,49 @@
+"""Is this quotation really in that book?"""
+
+from dataclasses import dataclass
+
+from sqlalchemy import select
+
+from bookwheel.app.librarian import indexing, reading, searching
+from bookwheel.app.librarian.library import Library
+from bookwheel.index import quotations, ranking
+from bookwheel.index.query import parse
+from bookwheel.index.ranking import Evidence, Ranked
+from bookwheel.shelves.errors import BookwheelError
+from bookwheel.shelves.records import Page
+
+_CANDIDATES = 8
+
+
+@dataclass(frozen=True)
+class Quotation:
+    found: bool
+    book: str
+    page: int | None = None
+    label: str | None = None
+    citation: str | None = None
+    text: str | None = None
+    """As the book has it or, if it is not there, the nearest that is."""
+
+
+def quote(library: Library, book: str, quotation: str) -> Quotation:
+    found = reading.owned_or_offered(library, book, None)
+    bare = quotation.translate(dict.fromkeys(map(ord, '"“”'), " "))
+    loose = parse(bare)
+    if not loose.typed:
+        raise BookwheelError("The quotation has no words.", "Give a sentence or so.")
+    stock = indexing.stock(library)
+    if found.revision not in stock.snapshot.group_of:
+        raise BookwheelError(f"{found.book} is still being indexed.", "Try again in a moment.")
+    candidates = dict.fromkeys(
+        page.number
+        for query in (parse(f'"{max(quotations.pieces(bare), key=len)[:1900]}"'), loose)
+        for page in ranking.rank(Evidence.gather(stock.snapshot, query, {}), _CANDIDATES, {found.revision})
+    )
+    around = {number + step for number in candidates for step in (-1, 0, 1)}
+    query = select(Page.number, Page.text).where(Page.book_id == found.book, Page.number.in_(around))
+    texts = {row.number: row.text for row in library.db.rows(query)}
+    if (match := quotations.locate(quotation, texts, list(candidates))) is None:
+        return Quotation(False, found.book)
+    [hit] = searching.hits_for(library, [(found, Ranked(found.revision, match.page, 0, match.position), loose)])
+    return Quotation(match.is_exact, found.book, hit.page, hit.label, hit.citation, match.text)

@@ -1,0 +1,6 @@
+from bookwheel.app.mcp.server import serve
+from bookwheel.app.startup import prepare
+
+if __name__ == "__main__":
+    prepare()
+    serve()

@@ -1,0 +1,111 @@
+"""The tools as the client sees them. Their work is in `tools`, which loads while the client shakes hands."""
+
+import os
+import threading
+from collections.abc import Callable
+from contextlib import suppress
+from functools import cache
+from typing import TYPE_CHECKING, Any
+
+from mcp.server.mcpserver import MCPServer
+from mcp.server.mcpserver.exceptions import ToolError
+from mcp.types import ToolAnnotations
+
+from bookwheel.shelves.errors import explain
+from bookwheel.shelves.text import printable
+
+if TYPE_CHECKING:
+    from bookwheel.app.mcp.tools import Tools
+
+_INSTRUCTIONS = (
+    "The user's library of real books. Scout a topic, recommend what fits, then search and read with page citations. "
+    'For more: read(book="bookwheel"), the manual of these tools.'
+)
+_UP_FRONT = {"anthropic/alwaysLoad": True}
+_LOOKS = ToolAnnotations(read_only_hint=True)
+_RECORDS = ToolAnnotations(destructive_hint=False, open_world_hint=False)
+
+
+def build(load: Callable[[], "Tools"]) -> MCPServer[Any]:
+    server: MCPServer[Any] = MCPServer("bookwheel", instructions=_INSTRUCTIONS, log_level="ERROR")
+
+    def tool(annotations: ToolAnnotations, meta: dict[str, Any] | None = _UP_FRONT) -> Callable[[Any], Any]:
+        return server.tool(annotations=annotations, meta=meta, structured_output=False)
+
+    def answer(call: Callable[["Tools"], str]) -> str:
+        try:
+            return printable(call(load()))
+        except Exception as error:
+            raise ToolError(printable(str(explain(error)))) from None
+
+    @tool(_LOOKS)
+    def scout(topic: str) -> str:
+        """What the library and the marketplace have on a topic of a few words. Start here."""
+        return answer(lambda tools: tools.scout(topic))
+
+    # On the event loop, since it takes less time than the hop to a thread would.
+    @tool(_LOOKS)
+    async def search(query: str | list[str], limit: int = 5, book: str = "", shelf: str = "") -> str:
+        """The best passages for any text, with citations. "Quotes" mean a phrase; a list of wordings is fused."""
+        return answer(lambda tools: tools.search([query] if isinstance(query, str) else query, limit, book, shelf))
+
+    @tool(_LOOKS)
+    def contents(book: str = "", section: str = "") -> str:
+        """A book's sections or, with no book, the titles of the books and house manuals."""
+        return answer(lambda tools: tools.contents(book, section))
+
+    @tool(_LOOKS)
+    def read(book: str, pages: str | int = "", section: str | int = "") -> str:
+        """A section, or pages like "12-14" (printed numbers: "p.12"). read(book="bookwheel") is these tools' manual."""
+        return answer(lambda tools: tools.read(book, str(pages), str(section)))
+
+    @tool(_LOOKS)
+    def quote(book: str, text: str) -> str:
+        """Whether a quotation is really in the book, and on which page."""
+        return answer(lambda tools: tools.quote(book, text))
+
+    @tool(_RECORDS)
+    def recommend(topic: str, books: list[str], reason: str = "") -> str:
+        """Record the books that fit a topic. A listing becomes an offer to the user; nothing is acquired."""
+        return answer(lambda tools: tools.recommend(topic, books, reason))
+
+    @tool(_RECORDS)
+    def report_gap(topic: str, title: str = "") -> str:
+        """Record that nothing covers a topic, or that a title is wanted."""
+        return answer(lambda tools: tools.report_gap(topic, title))
+
+    @tool(ToolAnnotations(destructive_hint=False), {"anthropic/requiresUserInteraction": True})
+    def accept_offer(offer: str | int) -> str:
+        """Download a free book, once the user has said yes to its offer."""
+        return answer(lambda tools: tools.accept_offer(str(offer)))
+
+    @tool(_RECORDS, None)
+    def decline_offer(offer: str | int) -> str:
+        """Record the user's no to an offer."""
+        return answer(lambda tools: tools.decline_offer(str(offer)))
+
+    return server
+
+
+def serve() -> None:
+    loading = threading.Lock()
+
+    @cache
+    def load_once() -> "Tools":
+        from bookwheel.app.mcp.tools import Tools
+
+        return Tools.of_user(os.environ.get("CLAUDE_PROJECT_DIR") or os.getcwd())
+
+    def load() -> "Tools":
+        with loading:
+            return load_once()
+
+    def warm_up() -> None:
+        with suppress(Exception):  # The first call meets the same failure, and reports it.
+            load().warm_up()
+
+    server = build(load)
+    # Late enough for the handshake to be answered first, and long before a model has thought of a call.
+    (timer := threading.Timer(0.3, warm_up)).daemon = True
+    timer.start()
+    server.run()

@@ -1,0 +1,96 @@
+"""What each tool does."""
+
+import time
+from dataclasses import dataclass
+
+from bookwheel.app.agent import own_manual
+from bookwheel.app.librarian import (
+    books,
+    gaps,
+    indexing,
+    jobs,
+    notebook,
+    offers,
+    quoting,
+    reading,
+    recommending,
+    runners,
+    scouting,
+    searching,
+)
+from bookwheel.app.librarian.library import Library
+from bookwheel.app.mcp import replies
+from bookwheel.shelves.home import Home
+from bookwheel.shelves.project.place import Project
+from bookwheel.shelves.states import OfferState
+
+_ARRIVAL_SECONDS = 20
+
+
+@dataclass(frozen=True)
+class Tools:
+    library: Library
+    project: Project
+
+    @classmethod
+    def of_user(cls, folder: str) -> "Tools":
+        library = Library(Home.of_user())
+        return cls(library, library.project(folder))
+
+    def warm_up(self) -> None:
+        """Mend what a killed process left behind, before a call has to wait for that."""
+        indexing.stock(self.library)
+        if notebook.rows(self.library, self.project):
+            notebook.publish(self.library, self.project)
+        if jobs.count_unclaimed(self.library):
+            runners.start_in_background(self.library)
+
+    def scout(self, topic: str) -> str:
+        return replies.scout(scouting.scout(self.library, topic, self.project))
+
+    def search(self, wordings: list[str], limit: int, book: str, shelf: str) -> str:
+        return replies.search(
+            searching.search(self.library, wordings, limit, book=book, shelf=shelf, project=self.project)
+        )
+
+    def contents(self, book: str, section: str) -> str:
+        if not book:
+            return replies.titles(list(books.owned(self.library).values()))
+        found = reading.owned_or_offered(self.library, book, self.project)
+        return replies.contents(found, reading.contents(self.library, found.book, section))
+
+    def read(self, book: str, pages: str, section: str) -> str:
+        if book == own_manual.NAME and not books.get(self.library, book):
+            return own_manual.text(section)
+        return replies.read(reading.read(self.library, book, pages, section, self.project))
+
+    def quote(self, book: str, text: str) -> str:
+        return replies.quote(quoting.quote(self.library, book, text))
+
+    def recommend(self, topic: str, ids: list[str], reason: str) -> str:
+        return replies.recommendation(recommending.recommend(self.library, self.project, topic, ids, reason))
+
+    def report_gap(self, topic: str, title: str) -> str:
+        gap = gaps.report(self.library, self.project, topic, title)
+        return (
+            f"Recorded as gap {gap.gap} for the user to review. Carry on from your own knowledge, and say that you do."
+        )
+
+    def accept_offer(self, offer: str) -> str:
+        """The download goes on in its own process, however long this call or the session lasts."""
+        accepted = offers.accept(self.library, offer, by_human=False)
+        runners.start_in_background(self.library)
+        deadline = time.monotonic() + _ARRIVAL_SECONDS
+        while time.monotonic() < deadline and self._is_under_way(accepted.offer.offer):
+            time.sleep(0.1)
+        notes = recommending.invite(self.library, self.project)
+        return "\n".join([replies.offer(offers.find(self.library, offer)), *notes])
+
+    def decline_offer(self, offer: str) -> str:
+        return replies.offer(offers.decline(self.library, offer))
+
+    def _is_under_way(self, offer: str) -> bool:
+        card = offers.find(self.library, offer)
+        if card.state == OfferState.FULFILLED:
+            return bool(indexing.stock(self.library).notes)
+        return card.state == OfferState.ACCEPTED and not card.note
