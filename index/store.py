@@ -42,15 +42,18 @@ class TextIndex:
             self._current = (files, snapshot)
         return snapshot
 
-    def catch_up(self, wanted: Callable[[], Collection[int]], count: Callable[[int], Batch]) -> None:
-        """Make the index hold just the owners that are `wanted`, asking `count` for the words of those it lacks."""
+    def catch_up(self, wanted: Callable[[], Collection[int]], count: Callable[[int], Batch | None]) -> None:
+        """Make the index hold just the owners that are `wanted`, asking `count` for the words of those it lacks.
+
+        `count` may return None for an owner that is to be left for later.
+        """
         self.folder.mkdir(parents=True, exist_ok=True)
         # Whoosh's own lock lasts one commit; this one also covers making the index and deciding what it lacks.
         with FileLock(self.folder.with_suffix(".lock")):
             self._remove_other_formats()
             owners = wanted()
             missing = sorted(set(owners) - self._drop_all_but(owners))
-            for group in _groups(batch for batch in map(count, missing) if len(batch.documents.owners)):
+            for group in _groups(batch for batch in map(count, missing) if batch and len(batch.documents.owners)):
                 self._add(group)
         self._current = (None, self._current[1])
 

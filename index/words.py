@@ -4,6 +4,7 @@ A *word* is a run of letters and digits, folded for case and accents; phrases co
 A *term* is what ranking counts: each word's stem, and the other spellings of an identifier.
 """
 
+import re
 import unicodedata
 import zlib
 from functools import lru_cache
@@ -24,9 +25,9 @@ WORD = regex.compile(
 
 _SEPARATORS = bytes(b if b > 127 or chr(b).isalnum() or chr(b) in "_+#" else 32 for b in range(256))
 _UNSPACED_RUN = regex.compile(rf"[[{_UNSPACED}]&&\p{{L}}]{{2,}}", regex.V1)
-_SNAKE = regex.compile(r"[a-zA-Z0-9]+(?:_+[a-zA-Z0-9]+)+")
-_PART = regex.compile(r"[A-Z]+s?(?![a-z])|[A-Z]?[a-z]+|[0-9]+")
-_OPTIONAL_MARKS = regex.compile("[\u0300-\u036f\u0591-\u05c7\u0640\u064b-\u065f\u0670]")
+_SNAKE = re.compile(r"(?<![a-zA-Z0-9])[a-zA-Z0-9]++(?:_++[a-zA-Z0-9]++)+")
+_PART = re.compile(r"[A-Z]+s?(?![a-z])|[A-Z]?[a-z]+|[0-9]+")
+_OPTIONAL_MARKS = re.compile("[\u0300-\u036f\u0591-\u05c7\u0640\u064b-\u065f\u0670]")
 _LETTERS_WITHOUT_MARKS = str.maketrans({"ø": "o", "ł": "l", "đ": "d", "ı": "i", "æ": "ae", "œ": "oe"})
 _ENGLISH = Stemmer.Stemmer("english", 0)
 _RUSSIAN = Stemmer.Stemmer("russian", 0)
@@ -38,8 +39,11 @@ def chunks(text: str) -> list[bytes]:
 
 
 def fold(word: str) -> str:
-    if word.isascii():
-        return word.lower()
+    return word.lower() if word.isascii() else _fold_accents(word)
+
+
+@lru_cache(maxsize=50_000)
+def _fold_accents(word: str) -> str:
     bare = _OPTIONAL_MARKS.sub("", unicodedata.normalize("NFKD", word).casefold())
     return unicodedata.normalize("NFC", bare).translate(_LETTERS_WITHOUT_MARKS)
 
@@ -49,8 +53,10 @@ def words(text: str) -> list[str]:
 
 
 def stem(word: str) -> str:
-    stemmer = _RUSSIAN if "а" <= word[-1:] <= "я" else _ENGLISH
-    return str(stemmer.stemWord(word))
+    if len(word) < 3:
+        return word
+    stemmed: str = (_RUSSIAN if "а" <= word[-1] <= "я" else _ENGLISH).stemWord(word)
+    return stemmed
 
 
 def key(word: str) -> bytes:
@@ -69,16 +75,20 @@ def wholes(text: str) -> list[str]:
     """Neighbouring words as one: snake_case without its underscores, and each two characters of unspaced script."""
     joined = [name.replace("_", "").lower() for name in _SNAKE.findall(text)] if "_" in text else []
     if not text.isascii():
-        joined += [fold(a + b) for run in _UNSPACED_RUN.findall(text) for a, b in pairwise(run)]
+        joined += [a + b for run in _UNSPACED_RUN.findall(text) for a, b in pairwise(map(_fold_accents, run))]
     return joined
 
 
 def analyse(chunk: str) -> tuple[list[str], list[str]]:
     """A chunk's words in order, and the other spellings that should find it."""
-    if chunk.isascii() and chunk.isalpha() and (chunk[1:].islower() or chunk.isupper()):
+    if not chunk.isascii() or "+" in chunk or "#" in chunk:
+        found = WORD.findall(chunk)
+    elif chunk.isalpha() and (chunk[1:].islower() or chunk.isupper()):
         return [chunk.lower()], []
-    found = WORD.findall(chunk)
-    return [fold(word) for word in found], [part for word in found for part in parts(word)] + wholes(chunk)
+    else:
+        found = chunk.replace("_", " ").split()
+    mixed = (word for word in found if word.isascii() and not (word.isalpha() and word.islower()))
+    return list(map(fold, found)), [part for word in mixed for part in parts(word)] + wholes(chunk)
 
 
 def terms(text: str) -> list[bytes]:

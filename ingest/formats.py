@@ -2,6 +2,7 @@
 
 import os
 import re
+import shutil
 from pathlib import Path
 
 from bookwheel.ingest.document import Reader, too_large
@@ -52,6 +53,10 @@ def open_reader(path: Path, format: str, *, ocr: bool = False) -> Reader:
     from bookwheel.ingest.markdown import TextReader
 
     return TextReader(path, is_markdown=format == "md")
+
+
+def can_ocr() -> bool:
+    return shutil.which("tesseract") is not None
 
 
 def books_in(folder: Path) -> list[Path]:

@@ -4,7 +4,7 @@ import re
 
 from bookwheel.shelves.states import Role
 
-_ENDS_IN_A_NUMBER = re.compile(r"\n(?<=\d\n)")
+_DIGITS_AS_ZERO = bytes.maketrans(b"123456789", b"0" * 9)
 _INDEX_ENTRY = re.compile(r", \d{1,4}(?:[–-]\d+)?$", re.MULTILINE)
 _NUMBERED_ENTRY = re.compile(r"[^\W\d][^\w\n]* \d{1,4}$", re.MULTILINE)
 _LICENCE_PHRASES = (
@@ -28,14 +28,14 @@ _ROLES_BY_TITLE = {
 
 def role_of(text: str) -> Role:
     """By how the page looks, which holds in any language."""
-    lines = text.count("\n") - text.count("\n\n") + 1
-    numbered = len(_ENDS_IN_A_NUMBER.findall(text))
-    if numbered >= 5 and 3 * numbered > lines:
+    data = text.encode().translate(_DIGITS_AS_ZERO)
+    numbered = data.count(b"0\n")
+    if numbered >= 5 and 3 * numbered > (lines := data.count(b"\n") - data.count(b"\n\n") + 1):
         if 3 * len(_INDEX_ENTRY.findall(text)) > lines:
             return Role.INDEX
         if text.count(". . .") + text.count("....") > lines or len(_NUMBERED_ENTRY.findall(text)) > 0.8 * lines > 12:
             return Role.CONTENTS
-    is_legal = "icens" in text or "opyright" in text
+    is_legal = b"Licens" in data or b"Copyright" in data
     if is_legal and 700 * sum(map(text.count, _LICENCE_PHRASES)) > max(len(text), 700):
         return Role.LICENCE
     return Role.BODY

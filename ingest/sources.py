@@ -55,7 +55,7 @@ def format_of_file(source: str) -> str:
 
 
 def store(source: str, trust: Trust, originals: Path, progress: Progress) -> str:
-    """Copy or download a book, and return its name among the originals. The hash is of the copy itself."""
+    """Copy or download a book, and return its name among the originals. The caller syncs it to disk."""
     descriptor, scratch = tempfile.mkstemp(PARTIAL, dir=originals)
     try:
         with open(descriptor, "w+b") as copy:
@@ -69,7 +69,6 @@ def store(source: str, trust: Trust, originals: Path, progress: Progress) -> str
                     shutil.copyfileobj(original, copy, limits.MB)
             copy.seek(0)
             stored = f"{hashlib.file_digest(copy, 'sha256').hexdigest()}.{format}"
-            os.fsync(copy.fileno())
         os.replace(scratch, originals / stored)
         return stored
     finally:

@@ -1,5 +1,6 @@
 """Worker processes that can be killed one at a time: PDFium is not thread-safe, and a file can hang or crash it."""
 
+import gc
 import importlib
 import multiprocessing
 import os
@@ -116,6 +117,8 @@ def _receive(worker: _Worker) -> object:
 def _start() -> _Worker:
     # Otherwise a random.py in the user's working folder would be imported in place of Python's.
     os.environ["PYTHONSAFEPATH"] = "1"
+    # PDFium makes and frees many small objects. On glibc a deeper cache of them saves a tenth of its loading time.
+    os.environ.setdefault("GLIBC_TUNABLES", "glibc.malloc.tcache_count=2000")
     context = multiprocessing.get_context("spawn")
     ours, theirs = context.Pipe()
     process = context.Process(target=_serve, args=(theirs,), daemon=True)
@@ -128,6 +131,8 @@ def _serve(pipe: Connection) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     threading.Thread(target=_end_with_parent, daemon=True).start()
     _cap_memory()
+    # A book is many objects and almost no cycles, so looking for those is seldom worth the time.
+    gc.set_threshold(200_000)
     importlib.import_module("bookwheel.ingest.extract")
     last_report = 0.0
 

@@ -27,6 +27,11 @@ def replace_text(path: Location, text: str, mode: int = 0o600) -> None:
             os.remove(scratch)
 
 
+def sync(path: Location) -> None:
+    with open(path, "rb+") as file:
+        os.fsync(file.fileno())
+
+
 def append_line(path: str, line: str, most_bytes: int | None = None) -> None:
     """Append in one write, which needs no lock. Past `most_bytes` the file becomes `path.1` and starts anew."""
     with open(path, "ab", buffering=0, opener=owner_only) as file:

@@ -16,7 +16,9 @@ def printable(text: str) -> str:
 
 
 def one_line(text: str, longest: int = 300) -> str:
-    line = " ".join(printable(" ".join(text.split())).split())
+    line = " ".join(text.split())
+    if not line.isprintable():
+        line = " ".join(printable(line).split())
     return line if len(line) <= longest else line[: longest - 1].rstrip() + "…"
 
 

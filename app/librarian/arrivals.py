@@ -17,6 +17,7 @@ from bookwheel.ingest.identity.people import share_a_name
 from bookwheel.ingest.identity.titles import work_of
 from bookwheel.ingest.identity.verdict import Check, Order, Verdict, check, names_another_book
 from bookwheel.shelves.errors import BookwheelError
+from bookwheel.shelves.files import sync
 from bookwheel.shelves.records import Book, Job, Offer, Page, Section, new_revision
 from bookwheel.shelves.states import UNFINISHED, JobState
 from bookwheel.shelves.text import free_id, one_line, slug
@@ -31,6 +32,8 @@ class Recorded(NamedTuple):
 
 def record(library: Library, claimed: Job, result: Extraction | Check | BookwheelError | None) -> Recorded:
     """`result` is None for a file that the library has already."""
+    if claimed.file:
+        sync(library.home.originals / claimed.file)
     with notebook.writing(library) as session:
         job = session.get_one(Job, claimed.id)
         if job.state not in UNFINISHED or job.runner != claimed.runner:

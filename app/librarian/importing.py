@@ -9,16 +9,15 @@ from dataclasses import dataclass
 
 from sqlalchemy import select, update
 
-from bookwheel.app.librarian import arrivals, books, catalogues, gaps, indexing, jobs, runners
+from bookwheel.app.librarian import arrivals, books, catalogues, gaps, jobs, runners
+from bookwheel.app.librarian.indexer import Indexer
 from bookwheel.app.librarian.jobs import JobReport
 from bookwheel.app.librarian.library import Library
-from bookwheel.index.packed.batch import Batch
-from bookwheel.index.store import SEGMENT_WORDS
 from bookwheel.ingest import sources
 from bookwheel.ingest.document import ScanError
 from bookwheel.ingest.extract import Extraction, extract
+from bookwheel.ingest.formats import can_ocr
 from bookwheel.ingest.identity.verdict import Check, Order
-from bookwheel.ingest.pdf import ocr
 from bookwheel.ingest.workers import Advance, Task, Workers
 from bookwheel.shelves import limits
 from bookwheel.shelves.errors import BookwheelError
@@ -26,7 +25,6 @@ from bookwheel.shelves.records import Book, Job
 from bookwheel.shelves.states import UNFINISHED, JobState
 
 _TICK_SECONDS = 0.25
-_INDEX_SECONDS = 5.0
 
 Watcher = Callable[[float, str], None]
 """Told the share of the work that is done, and what is being worked on."""
@@ -49,11 +47,12 @@ def run(
     """Run these jobs, or all that are unclaimed. Returns when they have ended and their books are searchable."""
     with ExitStack() as stack:
         name = stack.enter_context(runners.lease(library))
-        runner = _Runner(library, name, workers or stack.enter_context(Workers()), watcher)
+        indexer = stack.enter_context(Indexer(library))
+        runner = _Runner(library, name, workers or stack.enter_context(Workers()), indexer, watcher)
         mine = runner.work(ids)
         while ids is not None and _await_others(library, ids):
             mine += runner.work(ids)
-        runner.index()
+        indexer.finish()
     books.publish_titles(library)
     gaps.review(library)
     arrivals.sweep(library)
@@ -68,14 +67,16 @@ def _await_others(library: Library, ids: Collection[int]) -> bool:
 
 
 class _Runner:
-    def __init__(self, library: Library, name: str, workers: Workers[int], watcher: Watcher | None) -> None:
+    def __init__(
+        self, library: Library, name: str, workers: Workers[int], indexer: Indexer, watcher: Watcher | None
+    ) -> None:
         self._library, self._name, self._workers, self._watcher = library, name, workers, watcher
         self._waiting: deque[_Step] = deque()
         self._scans: deque[_Step] = deque()
         self._active: dict[int, _Step] = {}
         self._claimed: list[int] = []
-        self._unindexed: dict[int, Batch] = {}
-        self._ticked = self._indexed = time.monotonic()
+        self._indexer = indexer
+        self._ticked = time.monotonic()
 
     def work(self, ids: Collection[int] | None) -> list[int]:
         self._claim(ids)
@@ -89,10 +90,6 @@ class _Runner:
             if time.monotonic() - self._ticked > _TICK_SECONDS:
                 self._tick()
         return self._claimed
-
-    def index(self) -> None:
-        indexing.catch_up_pages(self._library, self._unindexed)
-        self._unindexed, self._indexed = {}, time.monotonic()
 
     def _claim(self, ids: Collection[int] | None) -> None:
         with self._library.db.write() as session:
@@ -121,7 +118,7 @@ class _Runner:
         """Scans wait until the text books are in, and then take turns, since each uses every core."""
         while self._workers.has_room and (self._waiting or (self._scans and not self._active)):
             if not self._waiting:
-                self.index()
+                self._indexer.flush()
             step = (self._waiting or self._scans).popleft()
             self._active[step.job.id] = step
             self._workers.submit(step.job.id, step.task)
@@ -135,7 +132,7 @@ class _Runner:
                 arrivals.record(library, job, None)
             else:
                 self._waiting.appendleft(self._reading(job, with_ocr=False))
-        elif isinstance(result, ScanError) and job.may_ocr and ocr.is_available():
+        elif isinstance(result, ScanError) and job.may_ocr and can_ocr():
             self._scans.append(self._reading(job, with_ocr=True))
         else:
             assert isinstance(result, Extraction | Check | BookwheelError)
@@ -144,9 +141,9 @@ class _Runner:
             if recorded.next_job:
                 self._enqueue(recorded.next_job)
             if recorded.revision and isinstance(result, Extraction):
-                self._unindexed[recorded.revision] = result.words
-                if sum(len(batch.wording.stream) for batch in self._unindexed.values()) > SEGMENT_WORDS:
-                    self.index()
+                self._indexer.take(
+                    recorded.revision, result.words, is_ending=0 < len(self._waiting) <= 3 * self._workers.size
+                )
 
     def _dispatch_unless_scans(self) -> None:
         """Keep the workers fed while this process writes."""
@@ -167,8 +164,7 @@ class _Runner:
             del self._active[job_id]
         self._waiting = deque(step for step in self._waiting if step.job.id in wanted)
         self._scans = deque(step for step in self._scans if step.job.id in wanted)
-        if self._unindexed and self._ticked - self._indexed > _INDEX_SECONDS:
-            self.index()
+        self._indexer.flush_if_due()
         if self._watcher:
             done = len(self._claimed) - len(wanted) + sum(step.progress for step in self._active.values())
             steps = (

@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Mapping
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import lru_cache, partial
 
 from sqlalchemy import exists, select
 
@@ -49,16 +49,23 @@ def stock(library: Library) -> Stock:
     return Stock(snapshot, by_revision, titles, notes)
 
 
-def catch_up_pages(library: Library, ready: Mapping[int, Batch] | None = None) -> None:
-    """`ready` holds words that workers have counted already, by revision."""
+def catch_up_pages(library: Library) -> None:
     counter = Counter()
+    library.page_index.catch_up(
+        partial(_page_revisions, library), lambda revision: counter.count(_page_entries(library, revision), revision)
+    )
 
-    def count(revision: int) -> Batch:
-        if ready and revision in ready:
-            return ready[revision].owned_by(revision)
-        return counter.count(_page_entries(library, revision), revision)
 
-    library.page_index.catch_up(lambda: [book.revision for book in books.owned(library).values()], count)
+def add_pages(library: Library, ready: Mapping[int, Batch]) -> None:
+    """Index just the books whose words workers have counted, by revision."""
+    library.page_index.catch_up(
+        partial(_page_revisions, library),
+        lambda revision: ready[revision].owned_by(revision) if revision in ready else None,
+    )
+
+
+def _page_revisions(library: Library) -> list[int]:
+    return [book.revision for book in books.owned(library).values()]
 
 
 def listings(library: Library) -> Snapshot:

@@ -85,10 +85,8 @@ def contents(book: OwnedBook, entries: Sequence[ContentsEntry]) -> str:
     top = min(entry.level for entry in entries)
     lines = [(entry.level, f"{' ' * min(entry.level - top, 6)}{entry.page} {entry.section}") for entry in entries]
     for deepest in sorted({level for level, _ in lines}, reverse=True):
-        if (
-            sum(len(line) + 1 for line in (shown := [line for level, line in lines if level <= deepest]))
-            <= limits.READ_CHARACTERS // 2
-        ):
+        shown = [line for level, line in lines if level <= deepest]
+        if len("\n".join(shown)) <= limits.READ_CHARACTERS // 2:
             break
     deeper = len(lines) - len(shown)
     note = [f"({counted(deeper, 'deeper section')} left out; contents(book, section) lists one's.)"] if deeper else []

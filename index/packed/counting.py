@@ -47,51 +47,58 @@ class Counter:
         stream, stream_docs = _expand(chunks, docs, lexicon.words_of_chunks, lexicon.word_starts)
         others, other_docs = _expand(chunks, docs, lexicon.others_of_chunks, lexicon.other_starts)
 
-        stems = np.array(lexicon.stems)
+        stems = np.array(lexicon.words.stems)
         used_terms, places = _renumber(np.concatenate([stems[stream], stems[others]]))
         pairs, counts = np.unique(places * len(texts) + np.concatenate([stream_docs, other_docs]), return_counts=True)
-        vocabulary = np.array([lexicon.terms[term] for term in used_terms.tolist()], KEY)
+        vocabulary = np.array(list(map(lexicon.words.term_keys.__getitem__, used_terms.tolist())), KEY)
         postings = pack(vocabulary, *np.divmod(pairs, max(len(texts), 1)), counts, len(texts))
 
         used_words, stream = _renumber(stream)
         return postings, Wording(
-            words=np.array([lexicon.words[word] for word in used_words.tolist()], KEY),
+            words=np.array(list(map(lexicon.words.word_keys.__getitem__, used_words.tolist())), KEY),
             terms=used_terms.searchsorted(stems[used_words]),
             stream=stream.astype(np.uint32),
             starts=starts_of(np.bincount(stream_docs, minlength=len(texts))),
         )
 
 
-class _Lexicon(dict[bytes, int]):
-    """Numbers each chunk when first seen, and keeps the numbers of its words and of their stems."""
+class _Words(dict[str, int]):
+    """Numbers each word when first seen, and keeps the number of its stem."""
 
     def __init__(self) -> None:
-        self.words: list[bytes] = []
-        self.terms: list[bytes] = []
+        self.word_keys: list[bytes] = []
+        self.term_keys: list[bytes] = []
         self.stems = array("I")
-        self.words_of_chunks, self.word_starts = array("I"), array("i", [0])
-        self.others_of_chunks, self.other_starts = array("I"), array("i", [0])
-        self._word_numbers: dict[str, int] = {}
-        self._term_numbers: dict[str, int] = {}
+        self._terms: dict[str, int] = {}
 
-    def __missing__(self, chunk: bytes) -> int:
-        in_order, others = words.analyse(chunk.decode())
-        self.words_of_chunks.extend(map(self._number, in_order))
-        self.word_starts.append(len(self.words_of_chunks))
-        if others:
-            self.others_of_chunks.extend(map(self._number, others))
-        self.other_starts.append(len(self.others_of_chunks))
-        self[chunk] = number = len(self)
+    def __missing__(self, word: str) -> int:
+        self.word_keys.append(key := words.key(word))
+        term = self._terms.setdefault(stem := words.stem(word), len(self.term_keys))
+        if term == len(self.term_keys):
+            self.term_keys.append(key if stem == word else words.key(stem))
+        self.stems.append(term)
+        self[word] = number = len(self)
         return number
 
-    def _number(self, word: str) -> int:
-        number = self._word_numbers.setdefault(word, len(self.words))
-        if number == len(self.words):
-            self.words.append(words.key(word))
-            term = self._term_numbers.setdefault(stem := words.stem(word), len(self.terms))
-            if term == len(self.terms):
-                self.terms.append(words.key(stem))
-            self.stems.append(term)
+
+class _Lexicon(dict[bytes, int]):
+    """Numbers each chunk when first seen, and keeps the numbers of its words and of its other spellings."""
+
+    def __init__(self) -> None:
+        self.words = _Words()
+        self.words_of_chunks, self.word_starts = array("I"), array("i", [0])
+        self.others_of_chunks, self.other_starts = array("I"), array("i", [0])
+
+    def __missing__(self, chunk: bytes) -> int:
+        if chunk.isdigit() or (chunk.isalpha() and chunk.islower()):  # Half of all chunks, and each is its own word.
+            self.words_of_chunks.append(self.words[chunk.decode()])
+        else:
+            in_order, others = words.analyse(chunk.decode())
+            self.words_of_chunks.extend(map(self.words.__getitem__, in_order))
+            self.others_of_chunks.extend(map(self.words.__getitem__, others))
+        self.word_starts.append(len(self.words_of_chunks))
+        self.other_starts.append(len(self.others_of_chunks))
+        self[chunk] = number = len(self)
         return number
 
 

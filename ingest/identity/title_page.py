@@ -21,6 +21,7 @@ _JUNK_TITLE = re.compile(
     r"|.*\.(?:docx?|pdf|dvi|tex|indd|qxd|qxp|odt|rtf|ps|html?|epub|fm|pptx?)|[\da-f-]{8,}|[\d\W_]*)\W*",
     re.IGNORECASE,
 )
+_TWO_LETTERS = re.compile(r"[^\W\d_][\W\d_]*[^\W\d_]")
 _SPARSE_CHARACTERS = 700
 _LONGEST_TITLE = 200
 
@@ -91,15 +92,17 @@ def _overlap(these: Sequence[str], those: Sequence[str], share: float = 0.6) -> 
 
 
 def _as_title_page(opening: Opening, number: int, lines: list[Line]) -> TitlePage | None:
-    worded = [line for line in lines if sum(map(str.isalpha, line.text)) > 1]
+    is_first = not any(opening.pages[: number - 1])
+    if opening.is_paged and not is_first and not _is_sparse(lines):
+        return None
+    worded = [line for line in lines if _TWO_LETTERS.search(line.text)]
     if not worded:
         return None
     largest = max(line.size for line in worded)
     text_size = median(line.size for page in opening.pages for line in page if len(line.text) > 40 or page is lines)
     is_large = largest >= 1.15 * min(text_size, 12)
-    is_first = not any(opening.pages[: number - 1])
     is_alone = is_first and len(worded) <= 4 and len(worded[0].text) <= 80 and not worded[0].text.endswith(".")
-    if not (is_large or is_alone) or (opening.is_paged and not is_first and not _is_sparse(lines)):
+    if not (is_large or is_alone):
         return None
     places = _title_lines(worded, largest, is_paged=opening.is_paged)
     title = without_edition(" ".join(worded[place].text for place in places if not worded[place].text.startswith("(")))

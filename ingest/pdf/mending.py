@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Sequence
+from functools import cached_property
 from itertools import pairwise
 
 from bookwheel.index.words import chunks
@@ -17,10 +18,13 @@ _PLAIN_BYTES = bytes([10, *range(32, 127)])
 _RIGHT_TO_LEFT = re.compile("[\u0590-\u06ff](?:[\u0590-\u06ff ]*[\u0590-\u06ff])?")
 _FINAL_LETTERS = tuple("ךםןףץةى")
 _LAST_WORD, _FIRST_WORD = re.compile(r"[\w-]*"), re.compile(r"([\w-]*)\S*( ?)")
+_SAMPLED_PAGES, _NEARBY_PAGES = 60, 12
 _HYPHENATED_PREFIXES = {"well", "self", "ill", "half", "all", "cross", "so"}
 
 
 def mend_characters(text: str) -> str:
+    if text.isascii() and text.isprintable() and "`" not in text:
+        return text
     # One pass in C finds the few characters that need a look; most pages have none.
     unusual = text.encode(errors="replace").translate(None, _PLAIN_BYTES).decode()
     for odd in set(_ODD.findall(unusual)):
@@ -37,13 +41,8 @@ def mend_characters(text: str) -> str:
 
 def mend_pages(texts: Sequence[str]) -> list[str]:
     pages = [mend_characters(text) for text in texts]
-    if not any(HYPHEN in page for page in pages):
-        return pages
-    vocabulary: set[bytes] = set()
-    for page in pages:
-        vocabulary.update(chunks(page))
-    compounds = _compounds(pages)
-    return [_rejoin(page, vocabulary, compounds) if HYPHEN in page else page for page in pages]
+    spelling = _Spelling(pages)
+    return [_rejoin(page, number, spelling) if HYPHEN in page else page for number, page in enumerate(pages)]
 
 
 def _attach(found: re.Match[str]) -> str:
@@ -60,41 +59,51 @@ def _in_reading_order(text: str) -> str:
     return _RIGHT_TO_LEFT.sub(lambda run: run[0][::-1], text)
 
 
-def _compounds(pages: Sequence[str]) -> set[str]:
-    """The few letters around each hyphen that the book prints within a line."""
-    return {
-        f"{before[-3:]}-{after[:3]}".lower()
-        for page in pages
-        if len(pieces := page.split("-")) > 1
-        for before, after in pairwise(pieces)
-    }
+class _Spelling:
+    """How a book spells its own words, which tells a compound's hyphen from the typesetter's."""
+
+    def __init__(self, pages: Sequence[str]) -> None:
+        self._pages = pages
+
+    def has_hyphen(self, left: str, right: str, page: int) -> bool:
+        """Where the book is silent, two whole words are taken for a compound."""
+        head, tail = left.rpartition("-")[2], right.partition("-")[0]
+        if self._is_common(head + tail):
+            return False
+        is_unbreakable = "-" in left + right or not (head[-1:].isalpha() and tail[:1].isalpha())
+        is_prefixed = head.lower() in _HYPHENATED_PREFIXES and len(tail) > 3
+        if is_unbreakable or is_prefixed or tail[:1].isupper() > head.isupper():
+            return not self._prints(head + tail, page)
+        if not (self._is_common(head) or self._is_common(tail)) or min(len(head), len(tail)) < 3:
+            return False
+        are_words = self._is_common(head) and self._is_common(tail) and min(len(head), len(tail)) > 3
+        return (
+            not self._prints(head + tail, page)
+            if are_words
+            else self._is_common(tail) and self._prints(f"{head}-{tail}", page)
+        )
+
+    def _is_common(self, word: str) -> bool:
+        return word.encode() in self._common or word.lower().encode() in self._common
+
+    def _prints(self, text: str, page: int) -> bool:
+        """On the pages around, where a term is likeliest to be used again."""
+        return any(text in other for other in self._pages[max(page - _NEARBY_PAGES, 0) : page + _NEARBY_PAGES])
+
+    @cached_property
+    def _common(self) -> set[bytes]:
+        """The words of some pages from cover to cover, less the halves of broken ones, which keep their mark."""
+        return set(chunks("\n".join(self._pages[:: len(self._pages) // _SAMPLED_PAGES + 1])))
 
 
-def _rejoin(page: str, vocabulary: set[bytes], compounds: set[str]) -> str:
+def _rejoin(page: str, number: int, spelling: _Spelling) -> str:
     """Mend each word broken at a line's end, and move the line break after it."""
     pieces = page.split(HYPHEN)
     mended = [pieces[0]]
     for before, after in pairwise(pieces):
         left, right = _LAST_WORD.match(before[:-40:-1]), _FIRST_WORD.match(after)
         assert left and right
-        if _is_real_hyphen(left[0][::-1], right[1], vocabulary, compounds):
+        if spelling.has_hyphen(left[0][::-1], right[1], number):
             mended.append("-")
         mended.append(f"{after[: right.start(2)]}\n{after[right.end() :]}" if right[2] else after)
     return "".join(mended)
-
-
-def _is_real_hyphen(left: str, right: str, vocabulary: set[bytes], compounds: set[str]) -> bool:
-    """The book's own spelling decides. Where it is silent, two whole words are taken for a compound."""
-
-    def is_known(word: str) -> bool:
-        return word.encode() in vocabulary or word.lower().encode() in vocabulary
-
-    head, tail = left.rpartition("-")[2], right.partition("-")[0]
-    if is_known(head + tail):
-        return False
-    if "-" in left + right or not (head[-1:].isalpha() and tail[:1].isalpha()) or tail[:1].isupper() > head.isupper():
-        return True
-    if head.lower() in _HYPHENATED_PREFIXES and len(tail) > 3:
-        return True
-    is_seen = f"{head[-3:]}-{tail[:3]}".lower() in compounds
-    return is_known(head) and is_known(tail) and (is_seen or min(len(head), len(tail)) > 3)

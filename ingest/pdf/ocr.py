@@ -2,7 +2,6 @@
 
 import csv
 import os
-import shutil
 import subprocess
 from array import array
 from itertools import groupby
@@ -14,10 +13,6 @@ from bookwheel.shelves.errors import BookwheelError
 
 _DOTS_AN_INCH = 300
 _LONGEST_SIDE = 5000
-
-
-def is_available() -> bool:
-    return shutil.which("tesseract") is not None
 
 
 def picture_of(document: Any, index: int) -> tuple[bytes, float]:

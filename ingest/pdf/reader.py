@@ -11,6 +11,7 @@ import pypdfium2.raw as pdfium
 
 from bookwheel.ingest import document
 from bookwheel.ingest.document import OPENING_PAGES, Body, Line, NoTextError, Opening, Page, Progress, ScanError
+from bookwheel.ingest.formats import can_ocr
 from bookwheel.ingest.pdf import ocr, sections
 from bookwheel.ingest.pdf.layout import Layout
 from bookwheel.ingest.pdf.margins import read_margins
@@ -55,10 +56,10 @@ class PdfReader:
         return Opening(pages, one_line(title), [one_line(author) for author in authors if author])
 
     def body(self, progress: Progress) -> Body:
-        headings = sections.outline(self._document)
+        has_outline = sections.has_outline(self._document)
         declared = [self._label(index) for index in range(self._count)]
         sheets, characters = list(self._first_sheets), 0
-        for sheet in self._sheets(range(len(sheets), self._count), with_sizes=not headings):
+        for sheet in self._sheets(range(len(sheets), self._count), with_sizes=not has_outline):
             sheets.append(sheet)
             if (characters := characters + sum(map(len, sheet.lines))) > limits.TEXT_CHARACTERS:
                 raise document.too_large("characters of text", limits.TEXT_CHARACTERS)
@@ -69,7 +70,8 @@ class PdfReader:
         if not any(texts):
             raise NoTextError("The PDF has no text that can be read.", "Replace it with another edition.")
         pages = [Page(text, label, role_of(text)) for text, label in zip(texts, margins.labels, strict=True)]
-        placed = sections.place(headings or sections.large_lines(sheets, pages), pages, layout)
+        headings = sections.outline(self._document) if has_outline else sections.large_lines(sheets, pages)
+        placed = sections.place(headings, pages, layout)
         blank = sum(not sheet.lines for sheet in sheets)
         warnings = [f"{counted(blank, 'page')} of {self._count} have no text."] if 4 * blank > self._count > 8 else []
         return Body(pages, placed, self._uses_ocr, warnings)
@@ -97,6 +99,8 @@ class PdfReader:
 
     def _is_scan(self) -> bool:
         """Nearly all of a few pages from cover to cover are pictures, with at most a stray word."""
+        if sum(len(sheet.lines) > 5 for sheet in self._first_sheets) > OPENING_PAGES / 2:
+            return False
         sampled = range(0, self._count, -(-self._count // _SAMPLED_PAGES))
         with_text, pictures = 0, 0
         for index in sampled:
@@ -120,7 +124,7 @@ class PdfReader:
 
 
 def _what_to_do_with_a_scan() -> str:
-    if ocr.is_available():
+    if can_ocr():
         return "Add it without --no-ocr to have it read by OCR, or replace it with a text edition."
     return (
         "Install Tesseract (`apt install tesseract-ocr` or `brew install tesseract`) and retry, "

@@ -24,17 +24,21 @@ class Heading(NamedTuple):
     title: str
     level: int
     sheet: int
-    height: float | None = None
+    target: Any = None
+    """Where on the page the outline points."""
+
+
+def has_outline(document: Any) -> bool:
+    return next(document.get_toc(), None) is not None
 
 
 def outline(document: Any) -> list[Heading]:
-    headings = []
+    """Quickest after the pages have been read, when PDFium knows where each one is."""
+    headings, pages = [], len(document)
     for entry in islice(document.get_toc(), _MOST_ENTRIES):
         target = entry.get_dest()
-        if target and (index := target.get_index()) is not None and index < len(document):
-            mode, place = target.get_view()
-            height = place[1] if mode == pdfium.PDFDEST_VIEW_XYZ and len(place) > 1 else None
-            headings.append(Heading(_title_of(entry), entry.level + 1, index, height))
+        if target and (index := target.get_index()) is not None and index < pages:
+            headings.append(Heading(_title_of(entry), entry.level + 1, index, target))
     return [heading for heading in headings if heading.title]
 
 
@@ -83,8 +87,8 @@ def place(headings: Sequence[Heading], pages: Sequence[Page], layout: Layout) ->
         text = pages[heading.sheet].text
         earliest = sections[-1].offset + 1 if sections and sections[-1].page == heading.sheet + 1 else 0
         offset = _line_starting(heading.title, text, earliest)
-        if offset is None and heading.height is not None:
-            offset = _line_starting(_line_below(layout, heading.sheet, heading.height), text, earliest)
+        if offset is None and heading.target:
+            offset = _line_starting(_line_below(layout, heading.sheet, heading.target), text, earliest)
         sections.append(
             Section(heading.title, heading.level, heading.sheet + 1, max(earliest - 1, 0) if offset is None else offset)
         )
@@ -105,7 +109,10 @@ def _line_starting(title: str, text: str, earliest: int) -> int | None:
     return starts[0] if starts else None
 
 
-def _line_below(layout: Layout, index: int, height: float) -> str:
+def _line_below(layout: Layout, index: int, target: Any) -> str:
+    mode, place = target.get_view()
+    if mode != pdfium.PDFDEST_VIEW_XYZ or len(place) < 2:
+        return ""
     first, end = layout.starts[index], layout.starts[index + 1]
-    below = (layout.bottom[first:end] < height).nonzero()[0]
+    below = (layout.bottom[first:end] < place[1]).nonzero()[0]
     return mend_characters(layout.lines[first + below[layout.bottom[first + below].argmax()]]) if len(below) else ""
