@@ -77,10 +77,7 @@ def rank(
         return []
     weights = _weights(evidence)
     scores = _scores(evidence, weights)
-    factors = snapshot.priors * _owner_factors(snapshot, within, trusted)[snapshot.groups]
-    phrase_at = _phrases(snapshot, query)
-    if query.phrases:
-        factors *= np.bincount(np.array(list(phrase_at), np.intp), minlength=len(factors))
+    factors, phrase_at = _factors(snapshot, query, within, trusted)
     docs = best(scores * factors, max(_CANDIDATES, limit))
 
     near = Closeness(snapshot, query.terms, docs)
@@ -95,6 +92,14 @@ def rank(
         Ranked(snapshot.owners[snapshot.groups[doc]], int(snapshot.numbers[doc]), doc, phrase_at.get(doc, position))
         for doc, position in zip(docs[rows].tolist(), positions[rows].tolist(), strict=True)
     ]
+
+
+def fullest(evidence: Evidence, owner: int) -> list[int]:
+    """The numbers of an owner's pages that have as many of the typed words as any, and every phrase."""
+    snapshot, text = evidence.snapshot, evidence.text
+    counts = np.bincount(text.docs[text.terms < len(evidence.query.typed)], minlength=len(snapshot.live))
+    counts = counts * _factors(snapshot, evidence.query, {owner}, ())[0].astype(bool)
+    return sorted(snapshot.numbers[(counts == counts.max(initial=1))].tolist())
 
 
 def fuse(rankings: list[list[Ranked]]) -> list[tuple[Ranked, int]]:
@@ -145,18 +150,18 @@ def _scores(evidence: Evidence, weights: Array) -> Array:
     return np.asarray(scores * has_a_word)
 
 
-def _owner_factors(snapshot: Snapshot, within: Collection[int] | None, trusted: Collection[int]) -> Array:
-    factors = np.full(len(snapshot.owners), float(within is None))
+def _factors(
+    snapshot: Snapshot, query: Query, within: Collection[int] | None, trusted: Collection[int]
+) -> tuple[Array, dict[int, int]]:
+    """What to multiply each page's score by, which is zero for one that is ruled out, and where its phrase starts."""
+    by_owner = np.full(len(snapshot.owners), float(within is None))
     if within:
-        factors[snapshot.groups_of(within)] = 1.0
+        by_owner[snapshot.groups_of(within)] = 1.0
     if trusted:
-        factors[snapshot.groups_of(trusted)] *= _TRUSTED
-    return factors
-
-
-def _phrases(snapshot: Snapshot, query: Query) -> dict[int, int]:
-    """The documents that hold every phrase, with the position of the first."""
+        by_owner[snapshot.groups_of(trusted)] *= _TRUSTED
+    factors = snapshot.priors * by_owner[snapshot.groups]
     if not query.phrases:
-        return {}
-    first, *others = map(snapshot.phrase, query.phrases)
-    return {doc: position for doc, position in first.items() if all(doc in other for other in others)}
+        return factors, {}
+    first, *others = map(snapshot.phrase, dict.fromkeys(query.phrases))
+    phrase_at = {doc: position for doc, position in first.items() if all(doc in other for other in others)}
+    return factors * np.bincount(np.array(list(phrase_at), np.intp), minlength=len(factors)), phrase_at

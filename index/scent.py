@@ -79,7 +79,7 @@ def matching_listings(snapshot: Snapshot, query: Query, most: int) -> list[tuple
 
 
 def _trail(owner: int, pages: list[tuple[float, Ranked]], length: int) -> Trail:
-    """`pages` holds each page with its cover, in the order of a search. In a long book, one page alone may be chance."""
+    """`pages` come with their cover, in the order of a search. In a long book, one page alone may be chance."""
     first, second, *_ = [*sorted((cover for cover, _ in pages), reverse=True), _ON_PAGE]
     cover = first if length < _LONG_BOOK else first - _SECOND_PAGE * (first - second)
     scent = Scent.STRONG if cover >= _STRONG else Scent.WEAK if cover >= _WEAK else Scent.NONE

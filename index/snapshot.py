@@ -57,7 +57,7 @@ class Snapshot:
         return [self.group_of[owner] for owner in owners if owner in self.group_of]
 
     def idf(self, frequencies: Array) -> Array:
-        return np.log1p((self.size - frequencies + 0.5) / (frequencies + 0.5))
+        return np.asarray(np.log1p((self.size - frequencies + 0.5) / (frequencies + 0.5)))
 
     def text(self, terms: Array) -> Matches:
         return self._matches([batch.text for batch in self.batches], terms, self._text_norms)

@@ -33,7 +33,7 @@ def widened(snapshot: Snapshot, terms: Array, matches: Matches) -> Matches:
 
 @cache
 def _table() -> dict[bytes, list[bytes]]:
-    table = defaultdict(list)
+    table: dict[bytes, list[bytes]] = defaultdict(list)
     for line in Path(__file__).with_suffix(".txt").read_text(encoding="utf-8").splitlines():
         group = words.terms(line.partition("#")[0])
         for term in group:

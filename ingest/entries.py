@@ -1,11 +1,13 @@
 """A book's pages as the index takes them."""
 
+import re
 from collections.abc import Sequence
 
 from bookwheel.index.packed.counting import Entry
 from bookwheel.ingest.document import Page, Section
 from bookwheel.shelves.states import Role
 
+_TITLE_PAGE_PRIOR = 0.5
 _PRIORS = {Role.BODY: 1.0, Role.LICENCE: 0.3, Role.CONTENTS: 0.1, Role.INDEX: 0.1}
 
 
@@ -20,5 +22,8 @@ def entries(pages: Sequence[Page], sections: Sequence[Section]) -> list[Entry]:
             path = [*(parent for parent in path if parent.level < section.level), section]
             above += path
         heading = "\n".join(dict.fromkeys(section.title for section in above))
-        found.append(Entry(number, page.text, heading, _PRIORS[page.role]))
+        is_title_page = (
+            number == 1 < len(pages) and len(page.text) < 400 and not re.search(r"[a-z]{2}[.?!](?:\s|$)|。", page.text)
+        )
+        found.append(Entry(number, page.text, heading, _TITLE_PAGE_PRIOR if is_title_page else _PRIORS[page.role]))
     return found

@@ -7,7 +7,7 @@ from contextlib import closing, contextmanager
 from typing import Any
 
 from filelock import FileLock
-from sqlalchemy import URL, Connection, Engine, Executable, Row, create_engine, event
+from sqlalchemy import URL, Connection, Engine, Executable, create_engine, event
 from sqlalchemy.engine import ExceptionContext
 from sqlalchemy.orm import Session
 
@@ -52,7 +52,7 @@ class Database:
         with self._transaction("BEGIN IMMEDIATE") as session:
             yield session
 
-    def rows(self, query: Executable, *parameter_sets: Mapping[str, object]) -> list[Row[Any]]:
+    def rows(self, query: Executable, *parameter_sets: Mapping[str, object]) -> list[Any]:
         """A query's rows for each set of parameters in turn, without the cost of a session."""
         with self.engine.connect() as connection:
             return [row for parameters in parameter_sets or [{}] for row in connection.execute(query, parameters).all()]

@@ -57,9 +57,13 @@ def client(name: str) -> Client:
     raise BookwheelError(f"Bookwheel knows no client {name!r}.", f"Choose one of {', '.join(NAMES)}.")
 
 
-def hook_command(hook: str, home: Path, name: str) -> str:
+def hook_words(hook: str, home: Path, name: str) -> list[str]:
     """-I keeps the project's own modules, and its PYTHONPATH, from standing in for ours."""
-    words = [sys.executable, "-I", "-m", HOOK_MODULE, hook, str(home), name]
+    return [sys.executable, "-I", "-m", HOOK_MODULE, hook, str(home), name]
+
+
+def hook_command(hook: str, home: Path, name: str) -> str:
+    words = hook_words(hook, home, name)
     return subprocess.list2cmdline(words) if sys.platform == "win32" else shlex.join(words)
 
 

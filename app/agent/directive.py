@@ -38,7 +38,7 @@ def compose(
     # The contract may be a stranger's, so of a book that is not in the library nothing is repeated.
     if lacking := len(contract) - len(trusted):
         parts.append(
-            f"The library lacks {counted(lacking, 'book')} of the contract; the user can run `bookwheel contract check`."
+            f"The library lacks {counted(lacking, 'book')} of the contract; see `bookwheel contract check`."
         )
     parts += _titled("House manuals:", titles.manuals, titles)
     if not rows:

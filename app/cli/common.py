@@ -8,7 +8,7 @@ import typer
 
 from bookwheel.app import librarian
 from bookwheel.app.cli import output
-from bookwheel.shelves.states import SHELVED
+from bookwheel.shelves.states import SET_ASIDE, SHELVED
 from bookwheel.shelves.text import counted
 
 if TYPE_CHECKING:
@@ -60,6 +60,12 @@ def report_jobs(reports: Sequence["JobReport"], as_json: bool) -> None:
     output.table(as_json, reports, "Status,Book,Title", rows, "There was nothing to do.")
     for each in reports:
         output.warn(*(f"{each.source}: {line}" for line in [*each.warnings, each.reason] if line))
+        if each.status in SET_ASIDE:
+            output.warn(
+                f"  ordered: {each.expected}",
+                f"  found:   {each.found}",
+                f"  If it is right: bookwheel job overrule {each.job}",
+            )
     if failed := sum(each.status not in SHELVED for each in reports):
         if len(reports) > 1:
             output.warn(f"{failed} of {counted(len(reports), 'file')} could not be added.")

@@ -77,7 +77,7 @@ def search(text: str, as_json: Json = False) -> None:
 @market.command()
 def get(listing: str, as_json: Json = False) -> None:
     """Get a free book, or see where to buy a paid one."""
-    _finish(librarian.listings.take(library(), listing), as_json)
+    _finish(librarian.listings.take(library(), listing, librarian.listings.find(library(), listing).price), as_json)
 
 
 @market.command()

@@ -12,6 +12,7 @@ if TYPE_CHECKING:
         backups,
         books,
         catalogues,
+        chores,
         contracts,
         demo,
         doctor,

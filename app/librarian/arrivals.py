@@ -59,7 +59,7 @@ def _refuse(session: Session, job: Job, result: Check | BookwheelError) -> Job |
         is_wrong = result.verdict == Verdict.WRONG
         job.state, job.found = JobState.REJECTED if is_wrong else JobState.REVIEW, result.found
         verdict = "This is another book." if is_wrong else "This may be another book."
-        job.reason = f"{verdict} {' '.join(result.reasons)} If it is right, `bookwheel job overrule {job.id}`."
+        job.reason = f"{verdict} {' '.join(result.reasons)}"
     else:
         job.state, job.reason, job.file = JobState.FAILED, one_line(str(result), 600), None
     if job.offer_id and job.fallbacks:

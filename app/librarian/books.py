@@ -12,7 +12,7 @@ from bookwheel.app.librarian.library import Library
 from bookwheel.app.librarian.lookup import unknown
 from bookwheel.shelves.errors import BookwheelError
 from bookwheel.shelves.project import digest
-from bookwheel.shelves.records import Book, NotebookRow, Shelf, ShelfEntry, now
+from bookwheel.shelves.records import Book, NotebookRow, Page, Section, Shelf, ShelfEntry, now
 from bookwheel.shelves.states import Outcome
 from bookwheel.shelves.text import one_line, slug
 
@@ -52,10 +52,10 @@ class OwnedBook:
 
 @dataclass(frozen=True)
 class Details:
-    book: OwnedBook
-    original: str
     shelves: list[str]
     projects: list[str]
+    chapters: list[tuple[str, str | None]]
+    """The title and printed page of each."""
 
 
 def owned(library: Library) -> dict[str, OwnedBook]:
@@ -64,10 +64,27 @@ def owned(library: Library) -> dict[str, OwnedBook]:
 
 
 def _load(library: Library) -> dict[str, OwnedBook]:
-    shown = (Book.id, Book.title, Book.authors, Book.pages, Book.source, Book.format, Book.is_manual, Book.is_ocr)
-    query = select(*shown, Book.added_at, Book.work, Book.file, Book.revision, Book.stamp).where(IS_OWNED)
-    rows = sorted(library.db.rows(query), key=lambda row: (row[1].casefold(), row[0]))
-    return {row[0]: OwnedBook(*row[:8], row[8].isoformat(timespec="seconds"), *row[9:]) for row in rows}
+    rows = sorted(
+        library.db.rows(select(Book.__table__).where(IS_OWNED)), key=lambda row: (row.title.casefold(), row.id)
+    )
+    return {
+        row.id: OwnedBook(
+            book=row.id,
+            title=row.title,
+            authors=row.authors,
+            pages=row.pages,
+            source=row.source,
+            format=row.format,
+            is_manual=row.is_manual,
+            is_ocr=row.is_ocr,
+            added=row.added_at.isoformat(timespec="seconds"),
+            work=row.work,
+            file=row.file,
+            revision=row.revision,
+            stamp=row.stamp,
+        )
+        for row in rows
+    }
 
 
 def get(library: Library, book: str) -> OwnedBook | None:
@@ -83,12 +100,17 @@ def find(library: Library, book: str) -> OwnedBook:
 
 
 def details(library: Library, book: str) -> Details:
-    found = find(library, book)
+    on_its_page = (Page.book_id == Section.book_id) & (Page.number == Section.page)
+    sections = select(Section.title, Page.label, Section.level).join(Page, on_its_page)
     with library.db.read() as session:
-        shelves = session.scalars(select(Shelf.name).join(ShelfEntry).where(ShelfEntry.book_id == found.book)).all()
+        shelves = session.scalars(select(Shelf.name).join(ShelfEntry).where(ShelfEntry.book_id == book)).all()
         rows = session.scalars(select(NotebookRow).where(NotebookRow.outcome == Outcome.HIT))
-        projects = sorted({row.project for row in rows if found.book in row.books})
-    return Details(found, str(original(library, found)), list(shelves), projects)
+        projects = sorted({Path(row.project).name for row in rows if book in row.books})
+        found = session.execute(
+            sections.where(Section.book_id == book, Section.level <= 2).order_by(Section.number)
+        ).all()
+    top = [row for row in found if row.level == 1]
+    return Details(list(shelves), projects, [(row.title, row.label) for row in (top if len(top) > 2 else found)])
 
 
 def original(library: Library, book: OwnedBook) -> Path:

@@ -19,7 +19,7 @@ class Library:
         home.create()
         self.home = home
         self.db = Database(home)
-        self._derived: dict[object, tuple[int, Any]] = {}
+        self._derived: dict[object, tuple[object, Any]] = {}
 
     def __enter__(self) -> Self:
         return self
@@ -33,9 +33,9 @@ class Library:
     def project_at(self, root: str) -> Project:
         return Project.at(str(self.home.root), root)
 
-    def derived(self, compute: Callable[["Library"], Value]) -> Value:
-        """`compute(self)`, kept until any process next commits."""
-        version = self.db.version()
+    def derived(self, compute: Callable[["Library"], Value], state: object = None) -> Value:
+        """`compute(self)`, kept until `state` differs or, without one, until any process next commits."""
+        version = self.db.version() if state is None else state
         if (kept := self._derived.get(compute)) is None or kept[0] != version:
             kept = self._derived[compute] = (version, compute(self))
         value: Value = kept[1]

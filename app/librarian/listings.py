@@ -12,7 +12,7 @@ from bookwheel.app.librarian.books import OwnedBook
 from bookwheel.app.librarian.library import Library
 from bookwheel.app.librarian.lookup import unknown
 from bookwheel.shelves.errors import BookwheelError
-from bookwheel.shelves.records import Book, Listing, Offer
+from bookwheel.shelves.records import Book, Catalogue, Listing, Offer
 from bookwheel.shelves.states import Access
 from bookwheel.shelves.text import free_id, slug
 
@@ -39,7 +39,17 @@ class ListingCard:
 
 
 def cards(library: Library) -> list[ListingCard]:
+    """The same list until a catalogue or its owned books change, since a large market is slow to load."""
     catalogues.ensure_starter(library)
+    is_listed = Book.work.in_(select(Listing.work)) | Book.id.in_(select(Listing.id))
+    state = (
+        library.db.rows(select(Catalogue.revision)),
+        library.db.rows(select(Book.id).where(books.IS_OWNED, is_listed)),
+    )
+    return library.derived(_all_cards, state)
+
+
+def _all_cards(library: Library) -> list[ListingCard]:
     return list(_cards(library, _CARDS.order_by(Listing.title.collate("NOCASE"))).values())
 
 
@@ -71,9 +81,11 @@ def record_of(session: Session, listing: str) -> Listing:
     return found
 
 
-def take(library: Library, listing: str) -> offers.Acceptance:
+def take(library: Library, listing: str, seen_price: str | None) -> offers.Acceptance:
     """The human's own choice from the market: an offer, accepted at once."""
     found = find(library, listing)
+    if found.price != seen_price:
+        raise BookwheelError(f"The price is now {found.terms}.", "Choose it again if you still want it.")
     if found.owned_as:
         raise BookwheelError(f"The library has this book already, as {found.owned_as}.", "Read it there.")
     with notebook.writing(library) as session:
@@ -102,7 +114,7 @@ def _cards(library: Library, query: Select[*tuple[Any, ...]]) -> dict[int, Listi
 
         return next((book.book for book in by_work[row.work] if share_a_name(row.authors, book.authors)), None)
 
-    return {row.number: ListingCard(*row[:9], owned_as(row)) for row in library.db.rows(query)}
+    return {row.number: ListingCard(*row[:9], owned_as=owned_as(row)) for row in library.db.rows(query)}  # type: ignore[misc]
 
 
 def _books_by_work(library: Library) -> dict[str, list[OwnedBook]]:

@@ -45,8 +45,8 @@ def parse(typed: str, labels: Sequence[str | None]) -> list[Range]:
 
 def _range(piece: str, labels: Sequence[str | None], *, is_printed: bool) -> Range:
     if not is_printed and (found := _POSITIONS.fullmatch(piece)):
-        last = int(found[4]) if found[4] else len(labels) if found[3] else int(found[1])
-        return Range(int(found[1]), min(last, len(labels)), int(found[2] or 0))
+        end = int(found[4]) if found[4] else len(labels) if found[3] else int(found[1])
+        return Range(int(found[1]), min(end, len(labels)), int(found[2] or 0))
     printed = found[1] if (found := _PRINTED.fullmatch(piece)) else piece
     known = {label.casefold() for label in labels if label}
     # A label may have a hyphen of its own, as in A-3.

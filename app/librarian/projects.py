@@ -52,6 +52,13 @@ def turn_off(project: Project) -> AutoMode:
     return auto_mode(project)
 
 
+def around(library: Library, typed: str) -> Project:
+    """The project of a folder that the user has named."""
+    if not os.path.isdir(folder := os.path.expanduser(typed)):
+        raise BookwheelError(f"There is no folder at {folder}.", "Give the project's folder.")
+    return library.project(folder)
+
+
 def known(library: Library) -> list[Project]:
     roots = {row.project for row in library.db.rows(select(Event.project).where(Event.project != "").distinct())}
     return [library.project_at(root) for root in sorted(roots.union(consent.consenting_roots(str(library.home.root))))]

@@ -79,7 +79,7 @@ def read(
     """With both `pages` and `section`, those pages of that section. With a `project`, the read can count as a hit."""
     found = owned_or_offered(library, book, project)
     with library.db.read() as session:
-        labels = session.scalars(select(Page.label).where(Page.book_id == found.book).order_by(Page.number)).all()
+        labels = _labels(session, found.book)
         entries = _contents(session, found.book)
         ranges = page_ranges.parse(pages, labels) if pages else [Range(1, len(labels))]
         start, end, name = (1, 0), (len(labels) + 1, 0), None
@@ -92,6 +92,28 @@ def read(
         return reading
     text = "\n".join(page.text for page in read_pages)
     return replace(reading, notes=recommending.credit_read(library, project, found.book, text))
+
+
+def page(library: Library, book: str, number: int) -> ReadPage:
+    """One whole page, for a person to look at."""
+    found = books.find(library, book)
+    with library.db.read() as session:
+        stored = session.get_one(Page, (found.book, min(number, found.pages)))
+        section = session.get(Section, (found.book, max(stored.first_section, min(stored.last_section, 1))))
+    return ReadPage(
+        stored.number, stored.label, stored.text, found.cite(number, stored.label, section.title if section else None)
+    )
+
+
+def position_of(library: Library, book: str, typed: str) -> int:
+    """Of the page with this printed number or, in a book that prints none, with this position."""
+    with library.db.read() as session:
+        labels = _labels(session, book)
+    return page_ranges.parse(f"p.{typed}" if any(labels) and typed.isdecimal() else typed, labels)[0].first
+
+
+def _labels(session: Session, book: str) -> Sequence[str | None]:
+    return session.scalars(select(Page.label).where(Page.book_id == book).order_by(Page.number)).all()
 
 
 def _contents(session: Session, book: str) -> list[ContentsEntry]:

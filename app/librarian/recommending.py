@@ -94,7 +94,7 @@ def offer_instead(library: Library, project: Project | None, listing: ListingCar
         root = project.root if project and not is_open else None
         offer = offers.card(offers.put(session, record, root, topic, "A reader tried to open it."))
     steps = {
-        OfferState.PENDING: f"Put it to the user, who can answer in chat, in the app or with `bookwheel offer accept {offer.offer}`.",
+        OfferState.PENDING: f"Ask the user. They can answer in chat, or run `bookwheel offer accept {offer.offer}`.",
         OfferState.ACCEPTED: "It can be read once its file has arrived.",
     }
     return BookwheelError(

@@ -7,13 +7,14 @@ from datetime import timedelta
 from sqlalchemy import delete
 
 from bookwheel.app.librarian import books, catalogues, contracts, indexing, listings, manuals, notebook, searching
+from bookwheel.app.librarian.books import OwnedBook
 from bookwheel.app.librarian.library import Library
 from bookwheel.app.librarian.listings import ListingCard
 from bookwheel.app.librarian.page_ranges import Range
 from bookwheel.app.librarian.searching import Absent
 from bookwheel.index import scent
 from bookwheel.index.query import Query, parse
-from bookwheel.index.ranking import Evidence
+from bookwheel.index.ranking import Evidence, Ranked
 from bookwheel.index.scent import Scent, Trail
 from bookwheel.shelves.project.place import Project
 from bookwheel.shelves.records import Scouting, now
@@ -119,7 +120,8 @@ def _listings(library: Library, query: Query, least_share: float, most: int) -> 
 def _lead(library: Library, stock: indexing.Stock, trail: Trail, query: Query) -> Lead:
     """The best few places in a book. Good pages that lie close together make one range."""
     book, numbers = stock.by_revision[trail.owner], {page.number for page in trail.pages}
-    starts, spans = [], []
+    starts: list[tuple[OwnedBook, Ranked, Query]] = []
+    spans = []
     for page in trail.pages:
         if page.number in numbers and len(starts) < _PLACES:
             near = [number for number in numbers if abs(number - page.number) <= 2]

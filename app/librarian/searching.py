@@ -117,6 +117,12 @@ def absent_words(stock: indexing.Stock, words: Sequence[str]) -> list[Absent]:
     return [Absent(word, suggest(stock.snapshot, word)) for word in list(dict.fromkeys(words))[:12]]
 
 
+def matching_pages(library: Library, book: str, query: str) -> list[int]:
+    """In the book's order: the pages that have the most of the query's words."""
+    stock = indexing.stock(library)
+    return ranking.fullest(Evidence.gather(stock.snapshot, parse(query), {}), books.find(library, book).revision)
+
+
 def marks(text: str, query: str) -> tuple[Span, ...]:
     return snippets.marks(text, parse(query))
 

@@ -49,7 +49,7 @@ def _marked(hit: Hit) -> str:
 
 def scout(report: ScoutReport) -> str:
     lines = [
-        f"Library scent for {quoted(report.topic)}: {report.scent}. Quoted words below are the books' and catalogues' own."
+        f"Library scent for {quoted(report.topic)}: {report.scent}. Quoted text below is the books' own."
     ]
     for lead in report.library:
         lines.append(f"book={lead.book} {quoted(lead.title, 80)} ({lead.scent}){_MANUAL * lead.is_manual}")
@@ -79,7 +79,7 @@ def titles(owned: Sequence[OwnedBook]) -> str:
 
 
 def contents(book: OwnedBook, entries: Sequence[ContentsEntry]) -> str:
-    head = f"{quoted(book.title)}, {counted(book.pages, 'page')}. Each line: first page, then a section for read(book, section)."
+    head = f"{quoted(book.title)}, {counted(book.pages, 'page')}. Lines give a page and a section for read."
     if not entries:
         return f"{quoted(book.title)} has no sections. Use search, or read pages 1-{book.pages}."
     top = min(entry.level for entry in entries)
@@ -135,7 +135,5 @@ def recommendation(made: Recommendation) -> str:
 def offer(card: OfferCard) -> str:
     step = f"Read it as book={card.book}." if card.book else _OFFER_STEPS.get(card.state, "")
     note = f" Note: {quoted(card.note)}" if card.note else ""
-    return one_line(
-        f"offer={card.offer} {quoted(card.title, 100)} ({card.listing}), {card.price or 'free'}: {card.state}. {step}{note}",
-        900,
-    )
+    terms = f"{card.price or 'free'}: {card.state}"
+    return f"offer={card.offer} {quoted(card.title, 100)} ({card.listing}), {terms}. {step}{note}"

@@ -81,7 +81,7 @@ class MemoryIndex:
         self._db.execute("DELETE FROM files WHERE until < ?", (moment,))
 
     def refresh(self, folder: str, seconds: float) -> None:
-        """Read what has changed. What is left when time is up, or while another session is at it, waits for the next."""
+        """Read what has changed. What time or another session's lock leaves undone waits for the next call."""
         stamps = dict(_scan(folder))
         signature = zlib.crc32(f"{folder}{stamps}".encode(errors="replace"))
         if self._db.execute("SELECT signature FROM state").fetchone() == (signature,):

@@ -86,7 +86,7 @@ class PackedSegment(base.Segment):
         (self.deleted.add if delete else self.deleted.discard)(docnum)
 
     def _path(self, storage: Any) -> str:
-        return os.path.join(storage.folder, self.make_filename(_EXTENSION))
+        return os.path.join(str(storage.folder), str(self.make_filename(_EXTENSION)))
 
 
 def _stamp(descriptor: int) -> tuple[int, int]:

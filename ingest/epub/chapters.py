@@ -95,7 +95,7 @@ class _Writer:
 
     def walk(self, element: etree._Element) -> None:
         if not isinstance(element.tag, str):
-            if element.tag is etree.Entity:
+            if isinstance(element, etree._Entity):
                 self._pieces.append(html5.get((element.text or "")[1:], ""))
             return
         tag = element.tag.rpartition("}")[2]

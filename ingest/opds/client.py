@@ -48,7 +48,7 @@ def parse(data: bytes, base: str) -> Feed:
     if not data.strip():
         raise malformed("it is empty")
     is_json = data.lstrip(b"\xef\xbb\xbf\xff\xfe\0 \t\r\n").startswith((b"{", b"["))
-    return (manifest if is_json else atom).parse(data, base)
+    return manifest.parse(data, base) if is_json else atom.parse(data, base)
 
 
 def _walk(root: Feed, seen: set[str], trust: Trust, most_pages: int) -> tuple[list[Publication], bool, int]:

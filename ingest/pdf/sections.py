@@ -58,7 +58,7 @@ def large_lines(sheets: Sequence[Sheet], pages: Sequence[Page]) -> list[Heading]
     found = [
         (title, size, index)
         for index, sheet in enumerate(sheets)
-        if pages[index].role == Role.BODY and (index or len(sheet.lines) > 12 or len(sheets) < 10)
+        if pages[index].role == Role.BODY and (index or _has_a_sentence(sheet))
         for title, size in _runs(sheet)
         if size > 1.12 * text_size and len(title) <= 120 and sum(map(str.isalpha, title)) > max(len(title) / 2, 2)
     ]
@@ -67,6 +67,11 @@ def large_lines(sheets: Sequence[Sheet], pages: Sequence[Page]) -> list[Heading]
         Heading(title, 1 + (number[1].count(".") if (number := _NUMBERED.match(title)) else levels.index(size)), index)
         for title, size, index in found
     ]
+
+
+def _has_a_sentence(sheet: Sheet) -> bool:
+    """A first page without one is a title page, whose large lines start no section."""
+    return any(line.endswith((".", "。")) and len(line) > 20 for line in sheet.lines)
 
 
 def _runs(sheet: Sheet) -> Iterator[tuple[str, float]]:
@@ -97,7 +102,8 @@ def place(headings: Sequence[Heading], pages: Sequence[Page], layout: Layout) ->
 
 def _line_starting(title: str, text: str, earliest: int) -> int | None:
     """The line that holds the title after at most a number; of several, the first that holds nothing more."""
-    needle, starts = title[:30], []
+    needle = title[:30]
+    starts: list[int] = []
     at = text.find(needle, earliest) if needle else -1
     while at >= 0 and len(starts) < 20:
         start = text.rfind("\n", 0, at) + 1

@@ -27,7 +27,7 @@ def path_of(project: Project) -> str:
 
 def parse(text: str) -> list[str]:
     """Ids in order, once each. Bullets, quotes, letter case and a title typed for its id make no difference."""
-    ids = []
+    ids: list[str] = []
     for line in text.splitlines():
         entry = re.sub(r"(?:^|[\s,;])(?:#|//).*", "", line).strip()
         entry = re.sub(r"^(?:\d+[.)]|[-*+] \[[ xX]\])\s+", "", entry)

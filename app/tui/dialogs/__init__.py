@@ -1,0 +1,1 @@
+"""Modal questions, each of which returns a typed answer."""

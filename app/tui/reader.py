@@ -1,0 +1,137 @@
+"""Reading a book: its contents beside the page."""
+
+from bisect import bisect_left, bisect_right
+from typing import ClassVar
+
+from textual import on
+from textual.app import ComposeResult
+from textual.binding import Binding, BindingType
+from textual.containers import Horizontal, VerticalScroll
+from textual.screen import Screen
+from textual.widgets import Footer, Static
+
+from bookwheel.app import librarian
+from bookwheel.app.librarian.library import Library
+from bookwheel.app.librarian.reading import ContentsEntry, ReadPage
+from bookwheel.app.tui import text
+from bookwheel.app.tui.background import attempt, toast
+from bookwheel.app.tui.dialogs.basic import Field, Form
+from bookwheel.app.tui.widgets.rows import Column, Rows
+
+
+class Reader(Screen[None]):
+    AUTO_FOCUS = ".detail"
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("right,l,space", "turn(1)", "Next page", key_display="→", priority=True),
+        Binding("left,h", "turn(-1)", "Previous page", show=False, priority=True),
+        Binding("slash", "find", "Find", tooltip="Search inside this book"),
+        Binding("n", "match(1)", "Next match"),
+        Binding("N", "match(-1)", "Previous match", show=False),
+        Binding("g", "go_to", "Go to", tooltip="The number printed on the page"),
+        Binding("c", "cite", "Cite", tooltip="Copy the citation"),
+        Binding("tab", "contents", "Contents", show=False),
+        Binding("enter", "open_section", "Open the section", show=False),
+        Binding("j", "scroll(1)", "Scroll down", show=False),
+        Binding("k", "scroll(-1)", "Scroll up", show=False),
+        Binding("escape", "dismiss", "Back"),
+    ]
+
+    def __init__(self, library: Library, book: str, page: int = 1, query: str = "") -> None:
+        super().__init__()
+        self._library, self._book, self._number, self._query = library, book, page, query
+        self._pages = page
+        self._page: ReadPage | None = None
+        columns = [
+            Column[ContentsEntry]("", lambda entry: " " * min(entry.level - 1, 4) + entry.title),
+            Column[ContentsEntry]("", lambda entry: text.muted(entry.label or ""), 4, is_number=True),
+        ]
+        self._contents = Rows(columns, lambda entry: entry.section, classes="list")
+        self._text = Static()
+        self._sheet = VerticalScroll(self._text, classes="detail")
+
+    def compose(self) -> ComposeResult:
+        self._contents.border_title = "Contents"
+        yield Horizontal(self._contents, self._sheet)
+        yield Footer(show_command_palette=False)
+
+    def on_mount(self) -> None:
+        def show(found: tuple[int, list[ContentsEntry]]) -> None:
+            self._pages = found[0]
+            self._contents.show(found[1], text.muted("This book has no sections."))
+            self._open(self._number)
+
+        library, book = self._library, self._book
+        attempt(
+            self, lambda: (librarian.books.find(library, book).pages, librarian.reading.contents(library, book)), show
+        )
+
+    def _open(self, number: int, offset: int | None = None) -> None:
+        self._number, query = number, self._query
+
+        def read() -> tuple[ReadPage, tuple[tuple[int, int], ...]]:
+            page = librarian.reading.page(self._library, self._book, number)
+            return page, librarian.searching.marks(page.text, query) if query else ()
+
+        attempt(self, read, lambda found: self._show(*found, offset), latest="page")
+
+    def _show(self, page: ReadPage, marks: tuple[tuple[int, int], ...], offset: int | None) -> None:
+        self._page = page
+        self._text.update(text.marked(page.text, marks) if page.text else text.muted("This page has no text."))
+        self._sheet.border_title = text.plain(page.citation)
+        self._sheet.border_subtitle = f"{page.page} of {self._pages}"
+        if offset is None:
+            offset = marks[0][0] if marks else 0
+            self._contents.move_to(
+                bisect_right([(each.page, each.offset) for each in self._contents.items], (page.page, offset)) - 1
+            )
+        lines_above = len(text.plain(page.text[:offset]).wrap(max(self._sheet.scrollable_content_region.width, 20))) - 3
+        self._sheet.scroll_to(y=max(lines_above, 0), animate=False)
+
+    def action_turn(self, step: int) -> None:
+        self._open(max(min(self._number + step, self._pages), 1))
+
+    def action_scroll(self, step: int) -> None:
+        self._sheet.scroll_relative(y=step, animate=False)
+
+    def action_contents(self) -> None:
+        self.toggle_class("-contents")
+        (self._contents if self.has_class("-contents") else self._sheet).focus()
+
+    @on(Rows.Opened)
+    def action_open_section(self) -> None:
+        if self._contents.has_focus and (entry := self._contents.current):
+            self.remove_class("-contents")
+            self._sheet.focus()
+            self._open(entry.page, entry.offset)
+
+    def action_go_to(self) -> None:
+        def go(typed: list[str]) -> None:
+            attempt(self, lambda: librarian.reading.position_of(self._library, self._book, typed[0]), self._open)
+
+        Form("Go to page", Field("The number printed on it")).ask(self, go)
+
+    def action_find(self) -> None:
+        def find(typed: list[str]) -> None:
+            self._query = typed[0]
+            self.action_match(0)
+
+        Form("Find in this book", Field('Words, or a "phrase"', self._query)).ask(self, find)
+
+    def action_match(self, step: int) -> None:
+        """0 starts at this page."""
+
+        def go(pages: list[int]) -> None:
+            if not pages:
+                return toast(self, "Nothing in this book matches.")
+            place = bisect_right(pages, self._number) if step > 0 else bisect_left(pages, self._number) + step
+            return self._open(pages[place % len(pages)])
+
+        if self._query:
+            attempt(self, lambda: librarian.searching.matching_pages(self._library, self._book, self._query), go)
+        elif step:
+            self.action_find()
+
+    def action_cite(self) -> None:
+        if self._page:
+            self.app.copy_to_clipboard(self._page.citation)
+            toast(self, f"Copied: {self._page.citation}")
