@@ -64,7 +64,7 @@ def _align(wanted: list[list[str]], tokens: list[str]) -> tuple[float, int, int]
     aligned = fuzz.partial_ratio_alignment([token for piece in wanted for token in piece], tokens)
     if aligned is None or aligned.dest_start == aligned.dest_end:
         return 0, 0, 0
-    return aligned.score, max(aligned.dest_start - 3, 0), min(aligned.dest_end + 3, len(tokens))
+    return aligned.score, aligned.dest_start, min(aligned.dest_end + 2, len(tokens))
 
 
 def _starts(piece: list[str], tokens: list[str], first: int, end: int) -> list[int]:

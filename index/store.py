@@ -15,6 +15,7 @@ from whoosh.index import TOC, FileIndex
 from bookwheel.index.packed.batch import Batch, merge
 from bookwheel.index.packed.codec import DamagedSegmentError, PackedSegment, schema
 from bookwheel.index.snapshot import Snapshot
+from bookwheel.shelves.files import stamp
 
 FORMAT = 1
 """Raise this when words, terms or the codec change. The old folder is then ignored and removed."""
@@ -31,12 +32,12 @@ class TextIndex:
         self.folder = parent / f"{name}-{FORMAT}"
         self._name = name
         self._storage = FileStorage(str(self.folder))
-        self._current: tuple[list[str] | None, Snapshot] = (None, Snapshot([], []))
+        self._current: tuple[dict[str, str] | None, Snapshot] = (None, Snapshot([], []))
 
     def snapshot(self) -> Snapshot:
         """The latest commit, less any segment that is damaged or that a newer commit has just removed."""
         listed, snapshot = self._current
-        if (files := self._files()) != listed:
+        if (files := self._files()) != listed or files is None:
             sound = self._sound(self._segments() or [])
             snapshot = Snapshot(list(sound.values()), [segment.live() for segment in sound])
             self._current = (files, snapshot)
@@ -55,7 +56,6 @@ class TextIndex:
             missing = sorted(set(owners) - self._drop_all_but(owners))
             for group in _groups(batch for batch in map(count, missing) if batch and len(batch.documents.owners)):
                 self._add(group)
-        self._current = (None, self._current[1])
 
     def _drop_all_but(self, owners: Collection[int]) -> set[int]:
         """Returns the owners that remain."""
@@ -104,11 +104,13 @@ class TextIndex:
             if not writer.is_closed:
                 writer.writelock.release()
 
-    def _files(self) -> list[str]:
+    def _files(self) -> dict[str, str] | None:
+        """With their stamps, since reading a mapped file that something has cut short would end this process."""
         try:
-            return [name for name in os.listdir(self.folder) if name.endswith((".toc", ".arrays"))]
+            with os.scandir(self.folder) as entries:
+                return {each.name: stamp(each.stat()) for each in entries if each.name.endswith((".toc", ".arrays"))}
         except FileNotFoundError:
-            return []
+            return None
 
     def _segments(self) -> list[PackedSegment] | None:
         """None if there is no table of contents that can be read."""

@@ -3,9 +3,9 @@
 import re
 import unicodedata
 from collections.abc import Iterator
+from itertools import islice
 from pathlib import Path
 
-from charset_normalizer import from_path
 from markdown_it import MarkdownIt
 
 from bookwheel.ingest import flow
@@ -13,7 +13,7 @@ from bookwheel.ingest.document import Body, Opening, Progress, too_large
 from bookwheel.ingest.flow import Block
 from bookwheel.shelves import limits
 from bookwheel.shelves.errors import BookwheelError
-from bookwheel.shelves.text import one_line, printable
+from bookwheel.shelves.text import decode, one_line, printable
 
 _FRONT_MATTER = re.compile(r"\s*(---|\+\+\+)[ \t]*\n(\w[\w-]*\s*[:=].*?)\n\1[ \t]*\n", re.DOTALL)
 _UNSPACED_HEADING = re.compile(r"(#{1,6})(?:\xa0|(?=[A-Z][a-z]|\d+\.)|(?<=##)(?=[^\W\d]))(.{1,80})")
@@ -52,9 +52,15 @@ class TextReader:
 def _text_of(path: Path) -> str:
     if path.stat().st_size > limits.TEXT_CHARACTERS:
         raise too_large("bytes of text", limits.TEXT_CHARACTERS)
-    if (decoded := from_path(path).best()) is None:
-        raise BookwheelError("The file is not a PDF, an EPUB or text.", "If it is text, save it as UTF-8.")
-    return unicodedata.normalize("NFC", printable("\n".join(str(decoded).splitlines()))).lstrip("\ufeff") + "\n"
+    try:
+        text = decode(path.read_bytes(), "strict")
+    except UnicodeDecodeError as error:
+        line = error.object.count(b"\n", 0, error.start) + 1
+        raise BookwheelError(
+            f"The file is not a UTF-8 or UTF-16 text: line {line} has a byte that each code page reads differently.",
+            "Save it as UTF-8, and add it again.",
+        ) from None
+    return unicodedata.normalize("NFC", printable("\n".join(text.splitlines()))) + "\n"
 
 
 def _blocks(text: str, *, is_markdown: bool) -> Iterator[Block]:
@@ -68,7 +74,7 @@ def _blocks(text: str, *, is_markdown: bool) -> Iterator[Block]:
         starts[first] = None
         if token.type == "heading_open" and "\n" not in after.content:
             starts[first] = (after.content, int(token.tag[1]))
-        elif token.type == "paragraph_open":
+        elif token.type in ("paragraph_open", "ordered_list_open"):
             starts.update(_typed_headings(lines, first, end, is_markdown=is_markdown))
     bounds = sorted(starts)
     for first, end in zip(bounds, [*bounds[1:], len(lines)], strict=True):
@@ -86,14 +92,15 @@ def _typed_headings(lines: list[str], first: int, end: int, *, is_markdown: bool
     for number in range(first, end):
         if heading := _UNSPACED_HEADING.fullmatch(lines[number].strip()):
             found[number], found[number + 1] = (heading[2].rstrip("# "), len(heading[1])), None
-    line = lines[first].strip()
-    if not is_markdown and not found and end - first == 1 and len(line) <= 70 and line[-1:] not in ".,;":
+    for number in () if is_markdown or found else range(first, end):
+        line = lines[number].strip()
+        is_alone = not lines[number + 1].strip() and not (number and lines[number - 1].strip())
+        if not is_alone or len(line) > 70 or line[-1:] in ".,;":
+            continue
         if numbered := _NUMBERED_HEADING.match(line):
-            found[first] = (line, 2 + (numbered[1] or "").count("."))
-        elif not any(lines[:first]):
-            found[first] = (line, 1)
-        elif line.isupper():
-            found[first] = (line, 2)
+            found[number] = (line, 2 + (numbered[1] or "").count("."))
+        elif (is_title := not any(islice(lines, number))) or line.isupper():
+            found[number] = (line, 1 if is_title else 2)
     return found
 
 

@@ -27,9 +27,9 @@ def quoted(text: str, longest: int = 300) -> str:
     return json.dumps(one_line(text, longest), ensure_ascii=False)
 
 
-def decode(data: bytes) -> str:
-    """A small typed file as text, for the code that may use only the standard library."""
-    return data.decode(json.detect_encoding(data), "replace")
+def decode(data: bytes, errors: str = "replace") -> str:
+    """A typed file as text: UTF-8, or what its byte order mark says."""
+    return data.decode(json.detect_encoding(data), errors)
 
 
 def split_names(typed: str) -> list[str]:

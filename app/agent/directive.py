@@ -37,9 +37,7 @@ def compose(
     parts += _titled("Books that this project trusts:", trusted, titles)
     # The contract may be a stranger's, so of a book that is not in the library nothing is repeated.
     if lacking := len(contract) - len(trusted):
-        parts.append(
-            f"The library lacks {counted(lacking, 'book')} of the contract; see `bookwheel contract check`."
-        )
+        parts.append(f"The library lacks {counted(lacking, 'book')} of the contract; see `bookwheel contract check`.")
     parts += _titled("House manuals:", titles.manuals, titles)
     if not rows:
         return "\n".join([*parts, "The notebook is empty."])

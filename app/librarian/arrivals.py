@@ -72,11 +72,14 @@ def _refuse(session: Session, job: Job, result: Check | BookwheelError) -> Job |
 def _store(session: Session, job: Job, extraction: Extraction) -> Book:
     identity, body = extraction.identity, extraction.body
     stem = one_line(Path(sources.name_of(job.source)).stem)
-    job.found, job.warnings = str(identity), list(body.warnings)
+    job.found, job.warnings = str(identity), body.warnings
     if job.title is None and (paid := _awaited_offer(session, extraction)):
         job.offer_id, job.title, job.authors = paid.id, paid.title, paid.authors
     if job.title is None and not job.replaces and names_another_book(extraction.opening, stem):
-        job.warnings.append(f"The file is named “{stem}”, but it is “{identity.title}”, and was shelved as that.")
+        job.warnings = [
+            *job.warnings,
+            f"The file is named “{stem}”, but it is “{identity.title}”, and shelved as that.",
+        ]
     # A title typed to check a file by is a poorer name than the book's own. A listing's or calibre's is not.
     is_named = job.title and (job.offer_id or not job.is_checked)
     title = (job.title if is_named else identity.title or job.title) or stem or "Untitled"
@@ -88,11 +91,8 @@ def _store(session: Session, job: Job, extraction: Extraction) -> Book:
         book_id = free_id(title, str(job.file), lambda candidate: session.get(Book, candidate) is not None)
         book = Book(id=book_id, title=title, authors=authors, work=work_of(title))
         twins = session.scalars(select(Book).where(Book.work == book.work, books.IS_OWNED))
-        job.warnings += [
-            f"The library has this work in another file, as {twin.id}."
-            for twin in twins
-            if share_a_name(twin.authors, authors)
-        ][:1]
+        if twin := next((twin for twin in twins if share_a_name(twin.authors, authors)), None):
+            job.warnings = [*job.warnings, f"The library has this work in another file, as {twin.id}."]
     else:
         for table in (Page, Section):
             session.execute(delete(table).where(table.book_id == book.id))

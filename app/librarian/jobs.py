@@ -56,20 +56,22 @@ class JobReport:
 
 
 def queue(library: Library, sources: Sequence[str], request: Request) -> list[int]:
-    """One job for each file, URL, or book in a folder. A job that a dead runner left for the same source is reused."""
+    """One job for each file, URL, or book in a folder. A job that a dead runner left for the same request is reused."""
     wanted = {found["source"]: found for source in sources for found in _expand(source, request)}
     if request.replaces and len(wanted) > 1:
         raise BookwheelError("A book is replaced by one file.", "Give one file, not a folder or several.")
     if (request.authors or request.isbn) and not request.title:
         raise BookwheelError("An expected author or ISBN needs an expected title.", "Add --expect-title.")
     with library.db.write() as session:
-        left = {job.source: job for job in unclaimed(library, session) if job.offer_id is None}
-        jobs = [
-            session.merge(Job(id=left[s].id, **found)) if s in left else Job(**found) for s, found in wanted.items()
-        ]
+        left = {job.source: job for job in unclaimed(library, session) if _is_as_asked(job, wanted.get(job.source))}
+        jobs = [left.get(source) or Job(**found) for source, found in wanted.items()]
         session.add_all(jobs)
         session.flush()
         return [job.id for job in jobs]
+
+
+def _is_as_asked(job: Job, asked: dict[str, Any] | None) -> bool:
+    return asked is not None and job.offer_id is None and all(getattr(job, name) == asked[name] for name in asked)
 
 
 def _expand(source: str, request: Request) -> Iterator[dict[str, Any]]:

@@ -11,7 +11,7 @@ from bookwheel.app.librarian.scouting import ScoutReport
 from bookwheel.app.librarian.searching import Hit, Results
 from bookwheel.shelves import limits
 from bookwheel.shelves.states import OfferState
-from bookwheel.shelves.text import counted, one_line, quoted
+from bookwheel.shelves.text import counted, quoted
 
 _MANUAL = " [house manual]"
 _OFFER_STEPS = {
@@ -48,9 +48,7 @@ def _marked(hit: Hit) -> str:
 
 
 def scout(report: ScoutReport) -> str:
-    lines = [
-        f"Library scent for {quoted(report.topic)}: {report.scent}. Quoted text below is the books' own."
-    ]
+    lines = [f"Library scent for {quoted(report.topic)}: {report.scent}. Quoted text below is the books' own."]
     for lead in report.library:
         lines.append(f"book={lead.book} {quoted(lead.title, 80)} ({lead.scent}){_MANUAL * lead.is_manual}")
         lines += [

@@ -123,12 +123,14 @@ class _TermsReader(base.TermsReader):
     def term_info(self, fieldname: str, text: bytes) -> Any:
         docs, counts = self._postings(fieldname, text)
         if not docs:
-            raise TermNotFound(f"{fieldname}:{text!r}")
+            raise KeyError(text)
         lengths = self._fields[fieldname].lengths[docs].tolist()
         return TermInfo(sum(counts), len(docs), min(lengths), max(lengths), max(counts), docs[0], docs[-1])
 
     def matcher(self, fieldname: str, text: bytes, format_: Any, scorer: Any = None) -> Any:
         docs, counts = self._postings(fieldname, text)
+        if not docs:
+            raise TermNotFound(f"{fieldname}:{text!r}")
         info = self.term_info(fieldname, text)
         return ListMatcher(docs, counts, format=format_, scorer=scorer, term=(fieldname, text), terminfo=info)
 

@@ -1,5 +1,6 @@
 """An XHTML chapter as blocks of text."""
 
+import json
 import re
 import unicodedata
 from collections.abc import Mapping
@@ -46,7 +47,7 @@ _BLOCKS = frozenset(
     ]
 ).union(_HEADINGS)
 _UNSEEN = frozenset(("head", "script", "style", "rt", "rp", "template"))
-_DECLARED_ENCODING = re.compile(rb"""<\?xml[^>]*encoding=["']([\w.-]+)|<meta[^>]*charset=["']?([\w.-]+)""")
+_DECLARED_ENCODING = re.compile(rb"""(?:<\?xml[^>]*encoding|<meta[^>]*charset)=["']?([\w.-]+)""")
 _BREAK = "\ue000"
 
 
@@ -64,8 +65,9 @@ def parse(data: bytes) -> etree._Element | None:
     except etree.XMLSyntaxError as error:
         if "depth" in error.msg:
             raise too_large("levels of nested markup", 256) from None
-    is_declared = _DECLARED_ENCODING.search(data, 0, 1024) or data.startswith((b"\xff\xfe", b"\xfe\xff"))
-    return etree.fromstring(data or b" ", etree.HTMLParser(encoding=None if is_declared else "utf-8"))
+    declared = _DECLARED_ENCODING.search(data, 0, 1024)
+    encoding = declared[1].decode() if declared else json.detect_encoding(data).removesuffix("-sig")
+    return etree.fromstring(data or b" ", etree.HTMLParser(encoding=encoding))
 
 
 def blocks_of(root: etree._Element, marks: Mapping[str, Marks]) -> list[Block]:

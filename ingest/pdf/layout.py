@@ -57,10 +57,14 @@ class Layout:
         firsts, runs = np.flatnonzero(is_new_run), np.cumsum(is_new_run) - 1
         sizes = np.diff(firsts, append=len(runs))
         unit = self.width[np.lexsort((self.width, runs))][firsts + (sizes - 1) // 2][runs]
-        is_code = (2 * np.add.reduceat(abs(self.width - unit) < 0.02, firsts) > sizes)[runs]
-        is_code &= (self.width > unit - 0.02) & (unit < 0.8 * self.height)
-        margins = np.minimum.reduceat(np.where(is_code, self.left, 1e6), firsts)[runs]
-        indents = np.rint((self.left - margins) / np.maximum(unit, 1))
+        is_exact = abs(self.width - unit) < 0.02
+        columns = (self.left - np.minimum.reduceat(np.where(is_exact, self.left, 1e6), firsts)[runs]) / np.maximum(
+            unit, 1
+        )
+        # A wider first character is code if it stands in a column, and otherwise the prose before or after.
+        is_code = is_exact | ((self.width > unit) & (abs(columns - np.rint(columns)) < 0.15))
+        is_code &= (2 * np.add.reduceat(is_exact, firsts) > sizes)[runs] & (unit < 0.8 * self.height)
+        indents = np.rint(columns - np.minimum.reduceat(np.where(is_code, columns, 1e6), firsts)[runs])
         return np.where(is_code & (indents <= _DEEPEST_INDENT), indents, 0).astype(np.intp)
 
 

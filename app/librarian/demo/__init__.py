@@ -23,7 +23,7 @@ from bookwheel.shelves.project.place import Project
 
 _BOOKS = Path(__file__).with_name("books")
 _MEMORY = {
-    "payouts.md": "Payouts run from ledger-worker at 02:00. Two replicas once paid forty sellers twice: keep it at one.",
+    "payouts.md": "Payouts run from ledger-worker at 02:00. Two replicas once paid ten sellers twice: keep it at one.",
     "refunds.md": "A partial refund goes back to the card first and the voucher last. Chargebacks freeze the order.",
 }
 _PROMPTS = (

@@ -22,6 +22,7 @@ Item = TypeVar("Item")
 class Dialog(ModalScreen[Answer]):
     """Esc answers None. The buttons show their keys."""
 
+    AUTO_FOCUS = "Input, VerticalScroll"
     BINDINGS: ClassVar[list[BindingType]] = [Binding("escape", "dismiss", "Cancel")]
 
     def __init__(self, heading: str, buttons: dict[str, str]) -> None:

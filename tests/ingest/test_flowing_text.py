@@ -1,0 +1,118 @@
+"""EPUB, Markdown and plain text."""
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from bookwheel.ingest import flow
+from bookwheel.ingest.formats import format_of
+from bookwheel.shelves.errors import BookwheelError
+from tests import making
+from tests.ingest.test_pdf import read
+from tests.making import epub, xhtml
+
+SENTENCE = "The crème rises in the vat by dawn."
+
+
+@pytest.mark.parametrize(
+    "chapter",
+    [
+        xhtml(SENTENCE),
+        xhtml("<p><b>T</b>he cr&egrave;me ri&#173;ses in&nbsp;the vat<br/>by dawn.</p>"),
+        xhtml(f"<p>{SENTENCE}"),
+        f'<!DOCTYPE html PUBLIC "-//W3C//DTD XHTML 1.1//EN" "x.dtd">{xhtml(SENTENCE.replace("è", "&egrave;"))}',
+        f'<?xml version="1.0" encoding="UTF-16"?>{xhtml(SENTENCE)}'.encode("utf-16"),
+        f'<?xml version="1.0" encoding="ISO-8859-1"?>{xhtml(SENTENCE)}'.encode("latin-1"),
+        f'<?xml version="1.0" encoding="ISO-8859-1"?>{xhtml("<p>" + SENTENCE)}'.encode("latin-1"),
+        f'<?xml version="1.0" encoding="UTF-8"?>{xhtml("<p>" + SENTENCE)}',
+        xhtml("<script/><p>The <ruby>crème<rt>krem</rt></ruby> rises in the vat by dawn.</p><!-- not this -->"),
+    ],
+)
+def test_a_chapter_reads_the_same_however_it_is_saved(tmp_path, chapter):
+    [page] = read(epub(tmp_path / "a.epub", {"one.xhtml": chapter})).body.pages
+    assert " ".join(page.text.split()) == SENTENCE
+
+
+def test_a_sloppy_package_is_still_read(tmp_path):
+    missing = '<item id="css" href="gone.css" media-type="text/css"/>'
+    path = epub(tmp_path / "a.epub", {"chapter öne.xhtml": xhtml(SENTENCE)}, manifest=missing, folder="Unpacked/")
+    assert read(path).body.pages[0].text == SENTENCE
+
+
+def test_an_epub_follows_its_page_list_and_contents(tmp_path):
+    nav = """<nav epub:type="toc"><ol><li><a href="a.xhtml">Milk</a><ol><li><a href="a.xhtml#r">Rennet</a></li></ol></li></ol></nav>
+    <nav epub:type="page-list"><ol><li><a href="a.xhtml#p7">7</a></li><li><a href="a.xhtml#p8">8</a></li></ol></nav>"""
+    text = (
+        f'<p id="p7">{SENTENCE}<span id="p8">8</span> It sets.</p><h2 id="r">Rennet</h2><pre>if warm:\n    stir()</pre>'
+    )
+    body = read(epub(tmp_path / "a.epub", {"a.xhtml": xhtml(text)}, nav=nav)).body
+    assert [page[:2] for page in body.pages] == [(SENTENCE, "7"), ("It sets.\n\nRennet\n\nif warm:\n    stir()", "8")]
+    assert body.sections == [("Milk", 1, 1, 0), ("Rennet", 2, 2, 10)]
+
+
+@pytest.mark.parametrize(("encrypted", "is_locked"), [("book/a.xhtml", True), ("book/font.otf", False)])
+def test_it_is_drm_only_when_a_chapter_is_encrypted(tmp_path, encrypted, is_locked):
+    extra = {"META-INF/encryption.xml": f'<encryption><CipherReference URI="{encrypted}"/></encryption>'}
+    path = epub(tmp_path / "a.epub", {"a.xhtml": xhtml(SENTENCE)}, extra=extra)
+    if is_locked:
+        with pytest.raises(BookwheelError, match="DRM"):
+            read(path)
+    else:
+        assert read(path).body.pages
+
+
+def test_the_format_is_told_by_content(tmp_path):
+    assert format_of(making.book(tmp_path / "a.epub"), "a.epub") == "pdf"
+    assert format_of(epub(tmp_path / "a.PDF", {"a.xhtml": xhtml(SENTENCE)}), "a.PDF") == "epub"
+
+
+MANUAL = "# Dairy Rules\n\nWash first.\n\n## Crème fraîche\n\nKeep it at 4 °C in the café.\n\n```\n# not a heading\n```\n\n## Butter\n\nChurn it.\n"
+
+
+@pytest.mark.parametrize(
+    "saved",
+    [
+        MANUAL.encode(),
+        MANUAL.encode("utf-8-sig"),
+        MANUAL.encode("utf-16"),
+        MANUAL.replace("\n", "\r\n").encode(),
+        MANUAL.replace("\n", "\r").encode(),
+        MANUAL.replace("## ", "##").encode(),
+        MANUAL.replace("## Butter", "Butter\n------").encode(),
+        MANUAL.replace("## Butter", "## **Butter** ##  ").encode(),
+        MANUAL.replace("\n\n", "\n").encode(),
+        f"\n\n{MANUAL}\n\n".encode(),
+        f"---\ntags: [milk]\n---\n{MANUAL}".encode(),
+    ],
+)
+def test_markdown_reads_the_same_however_it_is_saved(tmp_path, saved):
+    (path := tmp_path / "rules.md").write_bytes(saved)
+    extraction = read(path)
+    assert extraction.identity.title == "Dairy Rules"
+    assert [section.title for section in extraction.body.sections] == ["Dairy Rules", "Crème fraîche", "Butter"]
+    assert "Keep it at 4 °C in the café." in extraction.body.pages[0].text
+
+
+def test_an_old_code_page_is_refused_with_its_line_and_not_guessed(tmp_path):
+    (path := tmp_path / "rules.md").write_bytes(MANUAL.encode("cp1252"))
+    with pytest.raises(BookwheelError, match=r"line 5.*Save it as UTF-8"):
+        read(path)
+
+
+def test_plain_text_has_sections_too(tmp_path):
+    (path := tmp_path / "rules.txt").write_text(
+        "Dairy Rules\n\n1. Washing\n\nWash first.\n\nSTORAGE\n\nKeep it cold.\n"
+    )
+    assert [section.title for section in read(path).body.sections] == ["Dairy Rules", "1. Washing", "STORAGE"]
+
+
+@given(st.lists(st.tuples(st.integers(1, 3000), st.booleans()), min_size=1, max_size=12))
+def test_paging_loses_no_word_and_sections_point_at_their_text(shapes):
+    blocks = [
+        flow.Block(f"w{n} " * (size - 1) + f"w{n}", sections=((f"w{n}", 1),) * starts)
+        for n, (size, starts) in enumerate(shapes)
+    ]
+    body = flow.paginate(blocks)
+    assert " ".join(page.text for page in body.pages).split() == " ".join(block.text for block in blocks).split()
+    assert max(len(page.text) for page in body.pages) <= 4 * flow.PAGE_CHARACTERS
+    assert all(body.pages[each.page - 1].text[each.offset :].split()[0] == each.title for each in body.sections)

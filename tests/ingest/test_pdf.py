@@ -1,0 +1,134 @@
+import pytest
+from reportlab.lib.pdfencrypt import StandardEncryption
+from reportlab.pdfbase import pdfmetrics
+from reportlab.pdfbase.cidfonts import UnicodeCIDFont
+
+from bookwheel.ingest.document import ScanError
+from bookwheel.ingest.extract import extract
+from bookwheel.ingest.pdf.mending import mend_characters
+from bookwheel.shelves.errors import BookwheelError
+from tests import making
+from tests.making import FILLER, line
+
+
+def read(path, ocr=False):
+    return extract(path, None, ocr, lambda share: None)
+
+
+def prose(word):
+    return [f"The {word} page says something of its own on line {number}." for number in "abcdef"]
+
+
+PAGES = [prose(word) for word in ("first", "second", "third", "fourth", "fifth", "sixth")]
+
+
+@pytest.mark.parametrize(
+    ("margin", "form"),
+    [
+        ("foot", "{}"),
+        ("foot", "- {} -"),
+        ("foot", "Page {} of 99"),
+        ("head", "{} CHAPTER 2. GEARS"),
+        ("head", "Mills {} / 99"),
+    ],
+)
+def test_the_printed_number_is_the_label_and_leaves_the_text(tmp_path, margin, form):
+    pages = read(making.pdf(tmp_path / "a.pdf", PAGES, **{margin: lambda index: form.format(index + 41)})).body.pages
+    assert [page.label for page in pages] == ["41", "42", "43", "44", "45", "46"]
+    assert [page.text for page in pages] == ["\n".join(page) for page in PAGES]
+
+
+def test_the_page_wins_over_the_files_labels(tmp_path):
+    printed = ["", "ii", "iii", "1", "2", "3"]
+    path = making.pdf(tmp_path / "a.pdf", PAGES, labels=[(0, "ARABIC", 7)], foot=printed.__getitem__)
+    assert [page.label for page in read(path).body.pages] == [None, *printed[1:]]
+
+
+def test_labels_stand_where_nothing_is_printed_and_none_is_invented(tmp_path):
+    labelled = making.pdf(tmp_path / "a.pdf", PAGES[:3], labels=[(0, "ROMAN_LOWER", 1), (2, "ARABIC", 1)])
+    assert [page.label for page in read(labelled).body.pages] == ["i", "ii", "1"]
+    chapters = [[line(f"Chapter {number}", 11), *page] for number, page in enumerate(PAGES, 1)]
+    pages = read(making.pdf(tmp_path / "b.pdf", chapters)).body.pages
+    assert {page.label for page in pages} == {None}
+    assert pages[2].text.startswith("Chapter 3")
+
+
+def test_a_running_head_without_a_number_is_left_out(tmp_path):
+    pages = read(making.pdf(tmp_path / "a.pdf", PAGES, head=lambda index: "Tidal Mills")).body.pages
+    assert not any("Tidal" in page.text for page in pages)
+
+
+def test_code_keeps_its_indentation_and_punctuation(tmp_path):
+    code = ["def grind(sacks):", "    for sack in sacks:", "        mill.feed(sack[-1])", "    return {}"]
+    set_code = [line(text.strip(), 10, "Courier", 80 + 6 * (len(text) - len(text.lstrip()))) for text in code]
+    [page] = read(making.pdf(tmp_path / "a.pdf", [[FILLER, *set_code, FILLER]])).body.pages
+    assert "\n".join(code) in page.text
+
+
+def test_a_broken_word_is_mended_and_a_compound_keeps_its_hyphen(tmp_path):
+    lines = [
+        "They dug the foun-",
+        "dations beside a well-",
+        "known ford, in a state-of-",
+        "the-art way, for the Anglo-",
+        "Saxon mill.",
+    ]
+    [page] = read(making.pdf(tmp_path / "a.pdf", [lines])).body.pages
+    assert " ".join(page.text.split()) == (
+        "They dug the foundations beside a well-known ford, in a state-of-the-art way, for the Anglo-Saxon mill."
+    )
+
+
+@pytest.mark.parametrize(
+    ("typeset", "written"),
+    [
+        ("e\ufb03cient \ufb02oor", "efficient floor"),
+        ("M¨oller, P´eter, na¨ıve probl`eme", "Möller, Péter, naïve problème"),
+        ("it´s x=`echo a` and y`echo b`", "it´s x=`echo a` and y`echo b`"),
+        ("ls \u2212l\x1b[31m\x00", "ls -l[31m"),
+        ("ןחלושה לע רפסה", "הספר על השולחן"),
+        ("הספר על השולחן", "הספר על השולחן"),
+    ],
+)
+def test_characters_are_mended(typeset, written):
+    assert mend_characters(typeset) == written
+
+
+def test_chinese_is_read(tmp_path):
+    pdfmetrics.registerFont(UnicodeCIDFont("STSong-Light"))
+    [page] = read(making.pdf(tmp_path / "a.pdf", [[line("磨坊在涨潮时开闸。", font="STSong-Light")]])).body.pages
+    assert page.text == "磨坊在涨潮时开闸。"
+
+
+@pytest.mark.parametrize("outline", [[("Gears", 0, 0), ("Cogs", 1, 0), ("Ponds", 0, 1)], []])
+def test_sections_come_from_the_outline_or_else_from_headings(tmp_path, outline):
+    pages = [[line("Gears", 16), FILLER, FILLER, line("Cogs", 13), FILLER], [FILLER, line("Ponds", 16), FILLER]]
+    body = read(making.pdf(tmp_path / "a.pdf", pages, outline=outline)).body
+    assert [(each.title, each.level, each.page) for each in body.sections] == [
+        ("Gears", 1, 1),
+        ("Cogs", 2, 1),
+        ("Ponds", 1, 2),
+    ]
+    assert all(body.pages[each.page - 1].text[each.offset :].startswith(each.title) for each in body.sections)
+
+
+def test_contents_pages_are_told_from_the_body(tmp_path):
+    contents = [f"Chapter on gears {'. ' * 20}{page}" for page in range(3, 30, 3)]
+    assert [page.role for page in read(making.pdf(tmp_path / "a.pdf", [contents, *PAGES[:1]])).body.pages] == [
+        "contents",
+        "body",
+    ]
+
+
+def test_only_a_password_to_open_stops_the_reading(tmp_path):
+    assert (
+        read(making.book(tmp_path / "a.pdf", encrypt=StandardEncryption("", "owner"))).identity.title == "Tidal Mills"
+    )
+    with pytest.raises(BookwheelError, match="password"):
+        read(making.book(tmp_path / "b.pdf", encrypt="secret"))
+
+
+def test_a_scan_is_recognised_and_the_refusal_says_how_to_get_tesseract(tmp_path, monkeypatch):
+    monkeypatch.setenv("PATH", "")
+    with pytest.raises(ScanError, match=r"no text.*Install Tesseract"):
+        read(making.scan(tmp_path / "scan.pdf", making.book(tmp_path / "a.pdf")))

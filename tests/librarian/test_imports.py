@@ -1,0 +1,174 @@
+import os
+import sqlite3
+import threading
+import time
+
+import pytest
+
+from bookwheel.app import librarian
+from bookwheel.shelves.errors import BookwheelError
+from tests import making
+from tests.doing import add, hits
+
+
+def owned(library):
+    return list(librarian.books.owned(library))
+
+
+def test_one_bad_file_gets_its_cause_and_stops_no_other(library, tmp_path):
+    (folder := tmp_path / "books").mkdir()
+    whole = making.book(folder / "good.PDF").read_bytes()
+    pictures = making.epub(tmp_path / "p.epub", {"a.xhtml": making.xhtml('<img src="a.png"/>')}).read_bytes()
+    bad = {
+        "empty.pdf": b"",
+        "page.pdf": b"<!DOCTYPE html><p>403",
+        "cut.pdf": whole[:900],
+        "cut.epub": pictures[:300],
+        "pictures.epub": pictures,
+    }
+    for name, content in bad.items():
+        (folder / name).write_bytes(content)
+    reasons = {os.path.basename(report.source): report.reason for report in add(library, folder, tmp_path / "gone.pdf")}
+    causes = {
+        "empty.pdf": "empty",
+        "page.pdf": "not a",
+        "cut.pdf": "damaged",
+        "cut.epub": "damaged",
+        "pictures.epub": "no text",
+        "gone.pdf": "no such file",
+    }
+    assert all(cause in reasons[name] for name, cause in causes.items()), reasons
+    assert hits(library, "sluice") == [("tidal-mills", 2)]
+    assert len(list(library.home.originals.iterdir())) == 1
+
+
+def test_duplicates_go_by_hash_and_the_same_work_gets_a_warning(library, tmp_path):
+    first, copy = making.book(tmp_path / "a.pdf"), making.book(tmp_path / os.fsdecode(b"copy-\xe9.pdf"))
+    assert sorted(report.status for report in add(library, first, copy)) == ["added", "duplicate"]
+    [other] = add(library, making.book(tmp_path / "b.pdf", "Tidal Mills, Second Edition", chapters=making.BEES))
+    assert other.book.startswith("tidal-mills-") and "another file, as tidal-mills" in other.warnings[0]
+
+
+def test_a_misleading_file_name_is_said_and_the_true_title_used(library, tmp_path):
+    [report] = add(library, making.book(tmp_path / "Keeping Bees - Noor Hale.pdf"))
+    assert report.title == "Tidal Mills" and "Keeping Bees" in report.warnings[0]
+
+
+@pytest.mark.parametrize(("as_ordered", "book"), [(True, "keeping-bees"), (False, "tidal-mills")])
+def test_a_wrong_book_is_kept_aside_until_overruled(library, tmp_path, as_ordered, book):
+    [report] = add(library, source := making.book(tmp_path / "a.pdf"), title="Keeping Bees")
+    assert (report.status, report.expected, report.found) == ("rejected", "Keeping Bees", "Tidal Mills, by Ada Marsh")
+    assert owned(library) == []
+    source.unlink()
+    librarian.importing.run(library, [librarian.jobs.overrule(library, report.job, as_ordered=as_ordered)])
+    assert owned(library) == [book]
+
+
+def test_an_owned_file_is_still_checked_against_an_order(library, tmp_path):
+    add(library, source := making.book(tmp_path / "a.pdf"))
+    assert [add(library, source, title=title)[0].status for title in ("Keeping Bees", "Mills", "Tidal Mills")] == [
+        "rejected",
+        "review",
+        "duplicate",
+    ]
+
+
+def test_retry_reads_the_source_again(library, tmp_path):
+    [failed] = add(library, tmp_path / "a.pdf")
+    making.book(tmp_path / "a.pdf")
+    [report] = librarian.importing.run(library, [librarian.jobs.retry(library, failed.job)])
+    assert report.status == "added"
+    with pytest.raises(BookwheelError, match="Only a failed"):
+        librarian.jobs.retry(library, failed.job)
+
+
+def test_cancelling_stops_a_job_that_another_runner_has(library, server):
+    asked, released = threading.Event(), threading.Event()
+    server.routes["/slow.pdf"] = lambda request: (asked.set(), released.wait(60), (200, {}, b""))[2]
+    canceller = threading.Thread(target=lambda: asked.wait(60) and librarian.jobs.cancel(library, "1"))
+    canceller.start()
+    [report] = add(library, f"{server.url}/slow.pdf")
+    released.set()
+    canceller.join()
+    assert report.status == "failed" and "Cancelled" in report.reason
+
+
+def test_another_edition_keeps_the_id_shelves_and_notebook(library, project, tmp_path):
+    add(library, making.book(tmp_path / "a.pdf"), shelves=["Mills"])
+    librarian.recommending.recommend(library, project, "mills", ["tidal-mills"])
+
+    def replace(source):
+        return librarian.importing.run(library, librarian.jobs.queue_replacement(library, "tidal-mills", str(source)))[
+            0
+        ].status
+
+    assert replace(making.bees(tmp_path / "bees.pdf")) == "rejected"
+    assert replace(making.book(tmp_path / "b.pdf", chapters={"Turbines": "A turbine replaced the wheel."})) == "added"
+    assert (hits(library, "turbine"), hits(library, "sluice")) == ([("tidal-mills", 2)], [])
+    assert (
+        librarian.shelving.find(library, "Mills").books
+        == librarian.notebook.rows(library, project)[0].books
+        == ["tidal-mills"]
+    )
+
+
+def test_removing_can_be_undone_and_spares_the_users_file(library, project, tmp_path):
+    add(library, source := making.book(tmp_path / "a.pdf"), shelves=["Mills"])
+    librarian.recommending.recommend(library, project, "mills", ["tidal-mills"])
+    librarian.books.remove(library, ["tidal-mills"])
+    assert source.exists() and not hits(library, "sluice") and not librarian.notebook.rows(library, project)
+    librarian.books.bring_back(library, ["tidal-mills"])
+    assert hits(library, "sluice", shelf="mills") and librarian.notebook.rows(library, project)
+
+
+def test_a_manual_is_read_again_when_its_file_changes(library, tmp_path):
+    (source := tmp_path / "rules.md").write_text("# Rules\n\nDeploy on Mondays.\n")
+    add(library, source, is_manual=True)
+    source.write_text("# Rules\n\nDeploy on Thursdays only.\n")
+    assert (hits(library, "thursdays"), hits(library, "mondays"), owned(library)) == ([("rules", 1)], [], ["rules"])
+    source.unlink()
+    assert librarian.searching.search(library, ["thursdays"]).hits[0].is_manual
+
+
+def test_the_inbox_takes_each_settled_file_once(library):
+    source = making.book(library.home.inbox / "a.pdf")
+    assert librarian.jobs.queue_inbox(library) == []
+    os.utime(source, (time.time() - 10,) * 2)
+    librarian.importing.run(library, librarian.jobs.queue_inbox(library))
+    assert owned(library) == ["tidal-mills"] and librarian.jobs.queue_inbox(library) == []
+
+
+def test_a_url_is_followed_retried_and_kept_without_its_login(library, server, tmp_path):
+    answers = iter([(503, {"Retry-After": "0"}, b""), (200, {}, making.book(tmp_path / "a.pdf").read_bytes())])
+    server.routes = {"/get": lambda request: (302, {"Location": "/file"}, b""), "/file": lambda request: next(answers)}
+    [report] = add(library, server.url.replace("//", "//me:hush@") + "/get")
+    assert (report.status, librarian.books.find(library, report.book).source) == ("added", f"{server.url}/get")
+
+
+def test_a_calibre_library_brings_its_titles_and_tags(library, tmp_path):
+    (folder := tmp_path / "Calibre" / "Marsh" / "Mills (1)").mkdir(parents=True)
+    making.book(folder / "mills.pdf")
+    with sqlite3.connect(tmp_path / "Calibre" / "metadata.db") as db:
+        db.executescript(
+            """CREATE TABLE books AS SELECT 1 id, 'My Mill Book' title, 'Marsh/Mills (1)' path;
+            CREATE TABLE data AS SELECT 1 book, 'PDF' format, 'mills' name;
+            CREATE TABLE authors AS SELECT 1 id, 'A. Marsh' name; CREATE TABLE tags AS SELECT 1 id, 'Water' name;
+            CREATE TABLE books_authors_link AS SELECT 1 id, 1 book, 1 author;
+            CREATE TABLE books_tags_link AS SELECT 1 id, 1 book, 1 tag;"""
+        )
+    db.close()
+    add(library, tmp_path / "Calibre")
+    assert librarian.books.find(library, "my-mill-book").authors == ["A. Marsh"]
+    assert librarian.shelving.find(library, "Water").books == ["my-mill-book"]
+
+
+@pytest.mark.needs("tesseract")
+def test_a_scan_is_read_by_ocr_after_the_text_books_and_marked(library, tmp_path):
+    scan = making.scan(tmp_path / "scan.pdf", making.book(tmp_path / "a.pdf"))
+    assert "no text" in add(library, scan, may_ocr=False)[0].reason
+    steps = []
+    ids = librarian.jobs.queue(library, [str(scan), str(making.bees(tmp_path / "b.pdf"))], librarian.jobs.Request())
+    librarian.importing.run(library, ids, lambda share, doing: steps.append((doing, owned(library))))
+    assert {tuple(books) for doing, books in steps if doing.startswith("OCR")} == {("keeping-bees",)}
+    [hit] = librarian.searching.search(library, ['"sluice gate at high tide"']).hits
+    assert hit.citation.startswith("Ada Marsh, Tidal Mills, ") and hit.citation.endswith("(OCR)")

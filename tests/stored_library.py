@@ -1,0 +1,41 @@
+"""Writes tests/data/format-N.sql: a library of today's format with a row in every table, for later formats to open."""
+
+import sqlite3
+import tempfile
+from contextlib import closing
+from pathlib import Path
+
+from bookwheel.app import librarian
+from bookwheel.app.librarian.library import Library
+from bookwheel.shelves.database import SCHEMA_VERSION
+from bookwheel.shelves.home import Home
+from tests import making
+from tests.doing import accept, add, offer, stock_market
+
+PROJECT = "/srv/shop"
+
+
+def main():
+    with tempfile.TemporaryDirectory() as scratch, Library(Home(Path(scratch, "library"))) as library:
+        folder, project = Path(scratch), library.project_at(PROJECT)
+        stock_market(library, folder)
+        librarian.catalogues.remove(library, "starter")
+        librarian.scouting.scout(library, "millstones", project)
+        for listing, topic in (("tidal-mills", "sluice gates"), ("alpine-cheese", "cheese")):
+            accept(library, offer(library, project, listing, topic))
+        offer(library, project, "keeping-bees", "bees")
+        add(
+            library,
+            making.book(folder / "b.pdf", "Skeps", chapters=making.BEES),
+            folder / "mills.pdf",
+            shelves=["Crafts"],
+        )
+        librarian.publishing.publish(library, folder / "site", shelf="Crafts")
+        with closing(sqlite3.connect(library.home.database)) as db:
+            dump = "\n".join(db.iterdump()) + "\n"
+    dump = dump.replace(scratch, "/srv").replace(scratch.encode().hex().upper(), b"/srv".hex().upper())
+    (Path(__file__).parent / f"data/format-{SCHEMA_VERSION}.sql").write_text(dump, encoding="utf-8")
+
+
+if __name__ == "__main__":
+    main()
