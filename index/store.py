@@ -1,5 +1,6 @@
 """A Whoosh index that is a cache: it catches up with the records, and mends itself from them."""
 
+import itertools
 import os
 import shutil
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
@@ -8,12 +9,11 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
-from filelock import FileLock
 from whoosh.filedb.filestore import FileStorage
 from whoosh.index import TOC, FileIndex
 
 from bookwheel.index.packed.batch import Batch, merge
-from bookwheel.index.packed.codec import DamagedSegmentError, PackedSegment, schema
+from bookwheel.index.packed.codec import DamagedSegmentError, PackedSegment, release, schema
 from bookwheel.index.snapshot import Snapshot
 from bookwheel.shelves.files import stamp
 
@@ -25,12 +25,14 @@ SEGMENT_WORDS = 4_000_000
 
 _NAME = "MAIN"
 _MOST_SMALL_SEGMENTS = 4
+_LOOKS_BETWEEN_RELEASES = 8
 
 
 class TextIndex:
     def __init__(self, parent: Path, name: str) -> None:
         self.folder = parent / f"{name}-{FORMAT}"
         self._name = name
+        self._looks = itertools.count(1)
         self._storage = FileStorage(str(self.folder))
         self._current: tuple[dict[str, str] | None, Snapshot] = (None, Snapshot([], []))
 
@@ -41,6 +43,9 @@ class TextIndex:
             sound = self._sound(self._segments() or [])
             snapshot = Snapshot(list(sound.values()), [segment.live() for segment in sound])
             self._current = (files, snapshot)
+        elif len(snapshot.batches) > _MOST_SMALL_SEGMENTS and next(self._looks) % _LOOKS_BETWEEN_RELEASES == 0:
+            for batch in snapshot.batches:
+                release(batch)
         return snapshot
 
     def catch_up(self, wanted: Callable[[], Collection[int]], count: Callable[[int], Batch | None]) -> None:
@@ -48,6 +53,8 @@ class TextIndex:
 
         `count` may return None for an owner that is to be left for later.
         """
+        from filelock import FileLock  # It loads asyncio, which a search has no use for.
+
         self.folder.mkdir(parents=True, exist_ok=True)
         # Whoosh's own lock lasts one commit; this one also covers making the index and deciding what it lacks.
         with FileLock(self.folder.with_suffix(".lock")):

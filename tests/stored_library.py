@@ -7,7 +7,7 @@ from pathlib import Path
 
 from bookwheel.app import librarian
 from bookwheel.app.librarian.library import Library
-from bookwheel.shelves.database import SCHEMA_VERSION
+from bookwheel.shelves.glance import SCHEMA_VERSION
 from bookwheel.shelves.home import Home
 from tests import making
 from tests.doing import accept, add, offer, stock_market

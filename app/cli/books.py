@@ -69,7 +69,7 @@ def verify(
 @commands.command("list")
 def list_books(as_json: Json = False) -> None:
     """List the library's books."""
-    owned = list(librarian.books.owned(library()).values())
+    owned = list(librarian.holdings.owned(library()).values())
     rows = ((book.book, book.title, ", ".join(book.authors), book.pages) for book in owned)
     output.table(as_json, owned, "Book,Title,Authors,Pages", rows, "The library is empty. Try `bookwheel add FOLDER`.")
 

@@ -19,7 +19,7 @@ if TYPE_CHECKING:
 
 
 def _complete_book(incomplete: str) -> list[str]:
-    return [book for book in librarian.books.owned(library()) if book.startswith(incomplete)]
+    return [book for book in librarian.holdings.owned(library()) if book.startswith(incomplete)]
 
 
 BookId = Annotated[str, typer.Argument(metavar="BOOK", autocompletion=_complete_book)]

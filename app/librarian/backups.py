@@ -10,7 +10,7 @@ from pathlib import Path
 
 from sqlalchemy import literal, select
 
-from bookwheel.app.librarian import books, notebook, runners
+from bookwheel.app.librarian import books, holdings, notebook, runners
 from bookwheel.app.librarian.library import Library
 from bookwheel.ingest.sources import PARTIAL
 from bookwheel.shelves.errors import BookwheelError
@@ -41,7 +41,7 @@ def back_up(library: Library, target: Path) -> Archive:
                     archive.write(path, path.relative_to(home.root))
         partial.chmod(0o600)
         partial.replace(target)
-    return Archive(str(target), len(books.owned(library)))
+    return Archive(str(target), len(holdings.owned(library)))
 
 
 def restore(home: Home, source: Path) -> Archive:
@@ -66,7 +66,7 @@ def restore(home: Home, source: Path) -> Archive:
     with Library(home) as library:
         books.publish_titles(library)
         notebook.publish_all(library)
-        return Archive(str(home.root), len(books.owned(library)))
+        return Archive(str(home.root), len(holdings.owned(library)))
 
 
 def _is_in_use(library: Library) -> bool:

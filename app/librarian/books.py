@@ -1,53 +1,24 @@
-"""The books that the library owns."""
+"""Looking after the books that the library owns."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from datetime import timedelta
 from pathlib import Path
 
 from sqlalchemy import delete, select
 
 from bookwheel.app.librarian import notebook
+from bookwheel.app.librarian.holdings import OwnedBook, find
 from bookwheel.app.librarian.library import Library
 from bookwheel.app.librarian.lookup import unknown
 from bookwheel.shelves.errors import BookwheelError
 from bookwheel.shelves.project import digest
 from bookwheel.shelves.records import Book, NotebookRow, Page, Section, Shelf, ShelfEntry, now
 from bookwheel.shelves.states import Outcome
-from bookwheel.shelves.text import one_line, slug
+from bookwheel.shelves.text import one_line
 
 UNDO_DAYS = 30
 IS_OWNED = Book.removed_at.is_(None)
-HIDDEN = {"hidden": True}
-"""Field metadata for what the use cases pass among themselves, and no interface prints."""
-
-
-@dataclass(frozen=True, slots=True)
-class OwnedBook:
-    book: str
-    title: str
-    authors: list[str]
-    pages: int
-    source: str
-    format: str
-    is_manual: bool
-    is_ocr: bool
-    added: str
-    work: str = field(metadata=HIDDEN)
-    file: str = field(metadata=HIDDEN)
-    revision: int = field(metadata=HIDDEN)
-    stamp: str | None = field(metadata=HIDDEN)
-
-    def cite(self, page: int, label: str | None, section: str | None) -> str:
-        """Only a number that the book prints is given as "p."."""
-        if label:
-            place = f"p. {label}"
-        elif self.format == "pdf":
-            place = f"PDF page {page}"
-        else:
-            place = f"§ {one_line(section, 80)}" if section else f"part {page}"
-        names = " and ".join(self.authors) if len(self.authors) < 3 else f"{self.authors[0]} et al."
-        return ", ".join(filter(None, (names, self.title, place))) + (" (OCR)" if self.is_ocr else "")
 
 
 @dataclass(frozen=True)
@@ -56,47 +27,6 @@ class Details:
     projects: list[str]
     chapters: list[tuple[str, str | None]]
     """The title and printed page of each."""
-
-
-def owned(library: Library) -> dict[str, OwnedBook]:
-    """Every book by its id, in order of title."""
-    return library.derived(_load)
-
-
-def _load(library: Library) -> dict[str, OwnedBook]:
-    rows = sorted(
-        library.db.rows(select(Book.__table__).where(IS_OWNED)), key=lambda row: (row.title.casefold(), row.id)
-    )
-    return {
-        row.id: OwnedBook(
-            book=row.id,
-            title=row.title,
-            authors=row.authors,
-            pages=row.pages,
-            source=row.source,
-            format=row.format,
-            is_manual=row.is_manual,
-            is_ocr=row.is_ocr,
-            added=row.added_at.isoformat(timespec="seconds"),
-            work=row.work,
-            file=row.file,
-            revision=row.revision,
-            stamp=row.stamp,
-        )
-        for row in rows
-    }
-
-
-def get(library: Library, book: str) -> OwnedBook | None:
-    """By id, or by the title that the id is made from."""
-    books = owned(library)
-    return books.get(book) or books.get(slug(book[:300]))
-
-
-def find(library: Library, book: str) -> OwnedBook:
-    if found := get(library, book):
-        return found
-    raise unknown("book", book, owned(library), "`list`, or the contents tool with no book, shows the ids.")
 
 
 def details(library: Library, book: str) -> Details:
@@ -132,6 +62,12 @@ def edit(library: Library, book: str, title: str | None = None, authors: Sequenc
             record.authors = list(authors)
     publish_titles(library)
     return find(library, found.book)
+
+
+def note_file_state(library: Library, book: str, stamp: str) -> None:
+    """So that a manual's file is not tried again until it changes once more."""
+    with library.db.write() as session:
+        session.get_one(Book, book).stamp = stamp
 
 
 def remove(library: Library, books: Sequence[str]) -> list[OwnedBook]:

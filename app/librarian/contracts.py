@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, replace
 
-from bookwheel.app.librarian import books, listings, notebook, offers, shelving
+from bookwheel.app.librarian import holdings, listings, notebook, offers, shelving
 from bookwheel.app.librarian.library import Library
 from bookwheel.app.librarian.lookup import unknown
 from bookwheel.shelves.errors import BookwheelError
@@ -31,7 +31,7 @@ def make(library: Library, project: Project, shelf: str | None = None) -> list[C
             "Make the contract from a shelf with books on it: `bookwheel contract make --shelf NAME`.",
         )
     is_new = contract.read(project) is None
-    contract.write(project, [(book, books.find(library, book).title) for book in chosen])
+    contract.write(project, [(book, holdings.find(library, book).title) for book in chosen])
     if is_new:
         with library.db.write() as session:
             notebook.count(session, project.root, "contracts")
@@ -57,22 +57,15 @@ def check(library: Library, project: Project) -> list[ContractBook]:
     return found
 
 
-def trusted_revisions(library: Library, project: Project | None) -> list[int]:
-    """A contract that cannot be read trusts nothing. The session hook and `doctor` say why."""
-    try:
-        listed = (project and contract.read(project)) or []
-    except (BookwheelError, OSError):
-        return []
-    owned = books.owned(library)
-    return [owned[book].revision for book in listed if book in owned]
-
-
 def _status(library: Library, book: str) -> ContractBook:
-    if owned := books.get(library, book):
+    if owned := holdings.get(library, book):
         return ContractBook(book, owned.title, "owned")
     if (listing := listings.get(library, book)) is None:
         return ContractBook(
-            book, None, "missing", note=unknown("book", book, books.owned(library), "No catalogue lists it.").next_step
+            book,
+            None,
+            "missing",
+            note=unknown("book", book, holdings.owned(library), "No catalogue lists it.").next_step,
         )
     if listing.owned_as or listing.access not in OBTAINABLE:
         return ContractBook(

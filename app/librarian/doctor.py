@@ -9,7 +9,17 @@ from enum import StrEnum
 from sqlalchemy import text
 
 from bookwheel.app.agent import clients, directive, probes, wiring
-from bookwheel.app.librarian import books, catalogues, contracts, indexing, jobs, notebook, projects, publishing
+from bookwheel.app.librarian import (
+    books,
+    catalogues,
+    contracts,
+    holdings,
+    jobs,
+    notebook,
+    projects,
+    publishing,
+    searchable,
+)
 from bookwheel.app.librarian.library import Library
 from bookwheel.shelves.errors import BookwheelError, explain
 from bookwheel.shelves.files import read_lines
@@ -58,7 +68,7 @@ def examine(library: Library, project: Project) -> list[Finding]:
 def _records(library: Library, _project: Project) -> Iterator[Result]:
     if (verdict := library.db.rows(text("PRAGMA quick_check(1)"))[0][0]) != "ok":
         raise BookwheelError(f"The database is damaged: {verdict}.", "Restore a backup with `bookwheel restore`.")
-    owned = books.owned(library).values()
+    owned = holdings.owned(library).values()
     yield Health.OK, f"{counted(len(owned), 'book')} in {library.home.root}", ""
     for book in owned:
         if not books.original(library, book).exists():
@@ -69,7 +79,7 @@ def _records(library: Library, _project: Project) -> Iterator[Result]:
 
 def _index(library: Library, _project: Project) -> Iterator[Result]:
     """Looking at it mends it."""
-    stock = indexing.stock(library)
+    stock = searchable.stock(library)
     yield Health.OK, f"{counted(stock.snapshot.size, 'page')} searchable", ""
     yield from ((Health.NOTE, note, "Wait for the import to end.") for note in stock.notes)
 

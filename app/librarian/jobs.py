@@ -10,7 +10,7 @@ from typing import Any
 from sqlalchemy import select
 from sqlalchemy.orm import Session
 
-from bookwheel.app.librarian import books, notebook, offers, runners
+from bookwheel.app.librarian import holdings, notebook, offers, runners
 from bookwheel.app.librarian.library import Library
 from bookwheel.app.librarian.lookup import numbered
 from bookwheel.ingest import calibre
@@ -105,7 +105,7 @@ def _file(path: Path) -> dict[str, Any]:
 
 def queue_replacement(library: Library, book: str, source: str) -> list[int]:
     """Another edition under the same id, so that its shelves and notebook rows stay."""
-    old = books.find(library, book)
+    old = holdings.find(library, book)
     return queue(library, [source], Request(title=old.title, is_manual=old.is_manual, replaces=old.book))
 
 

@@ -4,12 +4,13 @@ from collections.abc import Callable
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, Self, TypeVar
 
-from bookwheel.shelves.database import Database
+from bookwheel.shelves.glance import SCHEMA_VERSION, Glance
 from bookwheel.shelves.home import Home
 from bookwheel.shelves.project.place import Project, locate
 
 if TYPE_CHECKING:
     from bookwheel.index.store import TextIndex
+    from bookwheel.shelves.database import Database
 
 Value = TypeVar("Value")
 
@@ -18,14 +19,24 @@ class Library:
     def __init__(self, home: Home) -> None:
         home.create()
         self.home = home
-        self.db = Database(home)
+        self.glance = Glance(home)
         self._derived: dict[object, tuple[object, Any]] = {}
+        if self.glance.schema_version() != SCHEMA_VERSION:
+            self.db.bring_up_to_date(self.glance.schema_version)
 
     def __enter__(self) -> Self:
         return self
 
     def __exit__(self, *_failure: object) -> None:
-        self.db.close()
+        if "db" in vars(self):
+            self.db.close()
+        self.glance.close()
+
+    @cached_property
+    def db(self) -> "Database":
+        from bookwheel.shelves.database import Database
+
+        return Database(self.home)
 
     def project(self, folder: str = ".") -> Project:
         return locate(str(self.home.root), folder)
@@ -35,7 +46,7 @@ class Library:
 
     def derived(self, compute: Callable[["Library"], Value], state: object = None) -> Value:
         """`compute(self)`, kept until `state` differs or, without one, until any process next commits."""
-        version = self.db.version() if state is None else state
+        version = self.glance.version() if state is None else state
         if (kept := self._derived.get(compute)) is None or kept[0] != version:
             kept = self._derived[compute] = (version, compute(self))
         value: Value = kept[1]

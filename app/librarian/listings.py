@@ -7,8 +7,8 @@ from typing import Any
 from sqlalchemy import Select, select, update
 from sqlalchemy.orm import Session
 
-from bookwheel.app.librarian import books, catalogues, notebook, offers
-from bookwheel.app.librarian.books import OwnedBook
+from bookwheel.app.librarian import books, catalogues, holdings, notebook, offers
+from bookwheel.app.librarian.holdings import OwnedBook
 from bookwheel.app.librarian.library import Library
 from bookwheel.app.librarian.lookup import unknown
 from bookwheel.shelves.errors import BookwheelError
@@ -71,7 +71,7 @@ def find(library: Library, listing: str, *, or_book: bool = False) -> ListingCar
     """With `or_book`, the caller would have taken a book's id too, and the error says so."""
     if found := get(library, listing):
         return found
-    known = [*(books.owned(library) if or_book else ()), *(row.id for row in library.db.rows(select(Listing.id)))]
+    known = [*(holdings.owned(library) if or_book else ()), *(row.id for row in library.db.rows(select(Listing.id)))]
     raise unknown("book or listing" if or_book else "listing", listing, known, "`scout` finds both by topic.")
 
 
@@ -105,7 +105,7 @@ def make_way_for(session: Session, book: Book) -> None:
 
 
 def _cards(library: Library, query: Select[*tuple[Any, ...]]) -> dict[int, ListingCard]:
-    owned, by_work = books.owned(library), library.derived(_books_by_work)
+    owned, by_work = holdings.owned(library), library.derived(_books_by_work)
 
     def owned_as(row: Any) -> str | None:
         if row.id in owned or row.work not in by_work:
@@ -119,6 +119,6 @@ def _cards(library: Library, query: Select[*tuple[Any, ...]]) -> dict[int, Listi
 
 def _books_by_work(library: Library) -> dict[str, list[OwnedBook]]:
     by_work: dict[str, list[OwnedBook]] = {}
-    for book in books.owned(library).values():
+    for book in holdings.owned(library).values():
         by_work.setdefault(book.work, []).append(book)
     return by_work

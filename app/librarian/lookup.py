@@ -1,15 +1,15 @@
 """Errors for ids that name nothing, with the id that was probably meant."""
 
 from collections.abc import Iterable
-from typing import TypeVar
-
-from sqlalchemy.orm import Session
+from typing import TYPE_CHECKING, TypeVar
 
 from bookwheel.shelves.errors import BookwheelError
-from bookwheel.shelves.records import Record
 from bookwheel.shelves.text import quoted
 
-Found = TypeVar("Found", bound=Record)
+if TYPE_CHECKING:
+    from sqlalchemy.orm import Session
+
+Found = TypeVar("Found")
 
 
 def unknown(noun: str, given: str, known: Iterable[str], how_to_list: str) -> BookwheelError:
@@ -23,7 +23,7 @@ def unknown(noun: str, given: str, known: Iterable[str], how_to_list: str) -> Bo
     )
 
 
-def numbered(session: Session, table: type[Found], given: str) -> Found:
+def numbered(session: "Session", table: type[Found], given: str) -> Found:
     """The offer, gap, job or draft with this number."""
     digits, noun = given.strip().lstrip("#"), table.__name__.lower()
     if digits.isdecimal() and len(digits) < 15 and (found := session.get(table, int(digits))):

@@ -2,11 +2,11 @@
 
 import os
 
-from bookwheel.app.librarian import books
-from bookwheel.app.librarian.books import OwnedBook
+from bookwheel.app import librarian
+from bookwheel.app.librarian import holdings
+from bookwheel.app.librarian.holdings import OwnedBook
 from bookwheel.app.librarian.library import Library
 from bookwheel.shelves.files import stamp
-from bookwheel.shelves.records import Book
 from bookwheel.shelves.states import SHELVED
 
 
@@ -22,14 +22,11 @@ def refresh(library: Library) -> None:
 
 
 def _watched(library: Library) -> list[OwnedBook]:
-    return [book for book in books.owned(library).values() if book.is_manual and book.stamp]
+    return [book for book in holdings.owned(library).values() if book.is_manual and book.stamp]
 
 
 def _read_again(library: Library, manual: OwnedBook, current: str) -> None:
-    from bookwheel.app.librarian import importing, jobs
-
-    request = jobs.Request(is_manual=True, replaces=manual.book)
-    [report] = importing.run(library, jobs.queue(library, [manual.source], request))
+    request = librarian.jobs.Request(is_manual=True, replaces=manual.book)
+    [report] = librarian.importing.run(library, librarian.jobs.queue(library, [manual.source], request))
     if report.status not in SHELVED or report.book != manual.book:
-        with library.db.write() as session:
-            session.get_one(Book, manual.book).stamp = current
+        librarian.books.note_file_state(library, manual.book, current)

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from sqlalchemy import select
 
-from bookwheel.app.librarian import books, shelving
+from bookwheel.app.librarian import books, holdings, shelving
 from bookwheel.app.librarian.library import Library
 from bookwheel.app.librarian.lookup import numbered
 from bookwheel.ingest.opds.feed import FEED_NAME, Publication
@@ -74,7 +74,7 @@ def approve(library: Library, ids: Sequence[str]) -> list[Site]:
 def _from_shelf(library: Library, shelf: str) -> tuple[str, list[Publication]]:
     found = shelving.find(library, shelf)
     publications = []
-    for book in (books.find(library, each) for each in found.books):
+    for book in (holdings.find(library, each) for each in found.books):
         chapters = select(Section.title).where(Section.book_id == book.book).order_by(Section.level, Section.number)
         summary = one_line("; ".join(row.title for row in library.db.rows(chapters.limit(40))), 1000)
         publications.append(

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from sqlalchemy import select
 
-from bookwheel.app.librarian import indexing, reading, searching
+from bookwheel.app.librarian import reading, searchable, searching
 from bookwheel.app.librarian.library import Library
 from bookwheel.index import quotations, ranking
 from bookwheel.index.query import parse
@@ -32,7 +32,7 @@ def quote(library: Library, book: str, quotation: str) -> Quotation:
     loose = parse(bare)
     if not loose.typed:
         raise BookwheelError("The quotation has no words.", "Give a sentence or so.")
-    stock = indexing.stock(library)
+    stock = searchable.stock(library)
     if found.revision not in stock.snapshot.group_of:
         raise BookwheelError(f"{found.book} is still being indexed.", "Try again in a moment.")
     candidates = dict.fromkeys(

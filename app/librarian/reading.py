@@ -9,8 +9,8 @@ from itertools import takewhile
 from sqlalchemy import select
 from sqlalchemy.orm import Session
 
-from bookwheel.app.librarian import books, listings, manuals, page_ranges, recommending
-from bookwheel.app.librarian.books import HIDDEN, OwnedBook
+from bookwheel.app.librarian import holdings, listings, manuals, page_ranges, recommending
+from bookwheel.app.librarian.holdings import HIDDEN, OwnedBook
 from bookwheel.app.librarian.library import Library
 from bookwheel.app.librarian.lookup import unknown
 from bookwheel.app.librarian.page_ranges import Range
@@ -54,11 +54,11 @@ class Reading:
 def owned_or_offered(library: Library, book: str, project: Project | None) -> OwnedBook:
     """A book that is only on the marketplace leads to its offer, by way of the error."""
     manuals.refresh(library)
-    if found := books.get(library, book):
+    if found := holdings.get(library, book):
         return found
     listing = listings.find(library, book, or_book=True)
     if listing.owned_as:
-        return books.find(library, listing.owned_as)
+        return holdings.find(library, listing.owned_as)
     raise recommending.offer_instead(library, project, listing)
 
 
@@ -96,7 +96,7 @@ def read(
 
 def page(library: Library, book: str, number: int) -> ReadPage:
     """One whole page, for a person to look at."""
-    found = books.find(library, book)
+    found = holdings.find(library, book)
     with library.db.read() as session:
         stored = session.get_one(Page, (found.book, min(number, found.pages)))
         section = session.get(Section, (found.book, max(stored.first_section, min(stored.last_section, 1))))

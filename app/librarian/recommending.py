@@ -6,7 +6,7 @@ from datetime import timedelta
 
 from sqlalchemy import Select, select, update
 
-from bookwheel.app.librarian import books, listings, notebook, offers
+from bookwheel.app.librarian import holdings, listings, notebook, offers
 from bookwheel.app.librarian.library import Library
 from bookwheel.app.librarian.listings import ListingCard
 from bookwheel.app.librarian.offers import OfferCard
@@ -35,7 +35,7 @@ def recommend(library: Library, project: Project, topic: str, ids: Sequence[str]
         raise BookwheelError(f"Recommend 1 to {_MOST_BOOKS} books.", "If none fits, report a gap.")
     owned, listed = [], []
     for wanted in dict.fromkeys(ids):
-        if book := books.get(library, wanted):
+        if book := holdings.get(library, wanted):
             owned.append(book.book)
         elif (listing := listings.find(library, wanted, or_book=True)).owned_as:
             owned.append(listing.owned_as)

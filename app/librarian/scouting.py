@@ -6,8 +6,17 @@ from datetime import timedelta
 
 from sqlalchemy import delete
 
-from bookwheel.app.librarian import books, catalogues, contracts, indexing, listings, manuals, notebook, searching
-from bookwheel.app.librarian.books import OwnedBook
+from bookwheel.app.librarian import (
+    catalogues,
+    holdings,
+    indexing,
+    listings,
+    manuals,
+    notebook,
+    searchable,
+    searching,
+)
+from bookwheel.app.librarian.holdings import OwnedBook
 from bookwheel.app.librarian.library import Library
 from bookwheel.app.librarian.listings import ListingCard
 from bookwheel.app.librarian.page_ranges import Range
@@ -58,9 +67,9 @@ def scout(library: Library, topic: str, project: Project | None = None) -> Scout
     query = _query(topic)
     manuals.refresh(library)
     notes = catalogues.search_large(library, topic)
-    stock = indexing.stock(library)
+    stock = searchable.stock(library)
     evidence = Evidence.gather(stock.snapshot, query, stock.titles)
-    trails = _trails(stock, evidence, contracts.trusted_revisions(library, project))[:_BOOKS]
+    trails = _trails(stock, evidence, holdings.trusted_revisions(library, project))[:_BOOKS]
     leads = [_lead(library, stock, trail, query) for trail in trails]
     listed = indexing.listings(library).text(query.terms).frequencies
     unlisted = {word for word, found in zip(query.typed, listed, strict=False) if not found}
@@ -93,11 +102,11 @@ def covering(library: Library, topic: str, title: str | None) -> tuple[list[str]
 
         work = work_of(title)
         found, cards = (
-            [book.book for book in books.owned(library).values() if book.work == work],
+            [book.book for book in holdings.owned(library).values() if book.work == work],
             listings.of_work(library, work),
         )
     else:
-        stock, query = indexing.stock(library), _query(topic)
+        stock, query = searchable.stock(library), _query(topic)
         trails = _trails(stock, Evidence.gather(stock.snapshot, query, stock.titles), ())
         found = [stock.by_revision[trail.owner].book for trail in trails if trail.scent == Scent.STRONG]
         cards = _listings(library, query, _COVERING_SHARE, _LISTINGS)
@@ -108,7 +117,7 @@ def _query(topic: str) -> Query:
     return replace(parse(topic), phrases=())
 
 
-def _trails(stock: indexing.Stock, evidence: Evidence, trusted: Collection[int]) -> list[Trail]:
+def _trails(stock: searchable.Stock, evidence: Evidence, trusted: Collection[int]) -> list[Trail]:
     return [trail for trail in scent.trails(evidence, trusted) if trail.owner in stock.by_revision]
 
 
@@ -117,7 +126,7 @@ def _listings(library: Library, query: Query, least_share: float, most: int) -> 
     return listings.by_number(library, [number for number, share in found if share >= least_share])
 
 
-def _lead(library: Library, stock: indexing.Stock, trail: Trail, query: Query) -> Lead:
+def _lead(library: Library, stock: searchable.Stock, trail: Trail, query: Query) -> Lead:
     """The best few places in a book. Good pages that lie close together make one range."""
     book, numbers = stock.by_revision[trail.owner], {page.number for page in trail.pages}
     starts: list[tuple[OwnedBook, Ranked, Query]] = []

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from sqlalchemy import delete, func, select
 from sqlalchemy.orm import Session
 
-from bookwheel.app.librarian import books
+from bookwheel.app.librarian import books, holdings
 from bookwheel.app.librarian.library import Library
 from bookwheel.app.librarian.lookup import unknown
 from bookwheel.shelves.errors import BookwheelError
@@ -69,7 +69,7 @@ def remove(library: Library, shelf: str) -> ShelfView:
 
 
 def add_books(library: Library, shelf: str, wanted: Sequence[str], *, may_create: bool = False) -> ShelfView:
-    ids = [books.find(library, book).book for book in wanted]
+    ids = [holdings.find(library, book).book for book in wanted]
     name = shelf if may_create else find(library, shelf).shelf
     with library.db.write() as session:
         put_on(session, find_or_create(session, name), ids)
@@ -129,7 +129,7 @@ def _refuse_twin(session: Session, name: str) -> None:
 
 
 def _on_shelf(library: Library, shelf: ShelfView, book: str) -> str:
-    if (found := books.find(library, book).book) not in shelf.books:
+    if (found := holdings.find(library, book).book) not in shelf.books:
         raise BookwheelError(
             f"{found} is not on the shelf {quoted(shelf.name)}.", "`bookwheel shelf list` shows what is."
         )

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from bookwheel.app.librarian.books import OwnedBook
+from bookwheel.app.librarian.holdings import OwnedBook
 from bookwheel.app.librarian.offers import OfferCard
 from bookwheel.app.librarian.quoting import Quotation
 from bookwheel.app.librarian.reading import ContentsEntry, Reading

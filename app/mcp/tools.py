@@ -5,9 +5,8 @@ from dataclasses import dataclass
 
 from bookwheel.app.agent import own_manual
 from bookwheel.app.librarian import (
-    books,
     gaps,
-    indexing,
+    holdings,
     jobs,
     notebook,
     offers,
@@ -16,6 +15,7 @@ from bookwheel.app.librarian import (
     recommending,
     runners,
     scouting,
+    searchable,
     searching,
 )
 from bookwheel.app.librarian.library import Library
@@ -39,7 +39,7 @@ class Tools:
 
     def warm_up(self) -> None:
         """Mend what a killed process left behind, before a call has to wait for that."""
-        indexing.stock(self.library)
+        searchable.stock(self.library)
         if notebook.rows(self.library, self.project):
             notebook.publish(self.library, self.project)
         if jobs.count_unclaimed(self.library):
@@ -55,12 +55,12 @@ class Tools:
 
     def contents(self, book: str, section: str) -> str:
         if not book:
-            return replies.titles(list(books.owned(self.library).values()))
+            return replies.titles(list(holdings.owned(self.library).values()))
         found = reading.owned_or_offered(self.library, book, self.project)
         return replies.contents(found, reading.contents(self.library, found.book, section))
 
     def read(self, book: str, pages: str, section: str) -> str:
-        if book == own_manual.NAME and not books.get(self.library, book):
+        if book == own_manual.NAME and not holdings.get(self.library, book):
             return own_manual.text(section)
         return replies.read(reading.read(self.library, book, pages, section, self.project))
 
@@ -92,5 +92,5 @@ class Tools:
     def _is_under_way(self, offer: str) -> bool:
         card = offers.find(self.library, offer)
         if card.state == OfferState.FULFILLED:
-            return bool(indexing.stock(self.library).notes)
+            return bool(searchable.stock(self.library).notes)
         return card.state == OfferState.ACCEPTED and not card.note

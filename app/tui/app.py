@@ -10,7 +10,7 @@ from textual.app import App, ComposeResult, SystemCommand
 from textual.binding import Binding, BindingType
 from textual.dom import DOMNode
 from textual.screen import Screen
-from textual.widgets import ContentSwitcher, Footer
+from textual.widgets import ContentSwitcher
 
 from bookwheel.app import librarian
 from bookwheel.app.librarian.library import Library
@@ -18,7 +18,7 @@ from bookwheel.app.tui import errands, text, themes
 from bookwheel.app.tui.background import attempt, toast
 from bookwheel.app.tui.dialogs.basic import Notice
 from bookwheel.app.tui.panes.pane import Changed, Pane
-from bookwheel.app.tui.widgets.top_bar import TopBar
+from bookwheel.app.tui.widgets.bars import KeyBar, TopBar
 from bookwheel.shelves.files import replace_text
 from bookwheel.shelves.project.place import Project
 from bookwheel.shelves.states import OfferState
@@ -57,7 +57,7 @@ class Bookwheel(App[None]):
         self._library, self._project, self._is_demo = library, project, is_demo
         self._bar, self._switcher = TopBar(_TABS), ContentSwitcher()
         self._panes: dict[str, Pane[Any]] = {}
-        self._version = library.db.version()
+        self._version = library.glance.version()
         self._pending: set[str] | None = None
         self._theme_file = library.home.root / "theme"
         self.register_theme(themes.DARK)
@@ -72,7 +72,7 @@ class Bookwheel(App[None]):
     def compose(self) -> ComposeResult:
         yield self._bar
         yield self._switcher
-        yield Footer(show_command_palette=False)
+        yield KeyBar()
 
     async def on_mount(self) -> None:
         await self.action_go("library")
@@ -141,10 +141,6 @@ class Bookwheel(App[None]):
                 actions.setdefault(binding.description, (node, binding))
         return actions.values()
 
-    @on(TopBar.Chosen)
-    async def go_to_chosen(self, event: TopBar.Chosen) -> None:
-        await self.action_go(event.name)
-
     def on_paste(self, event: events.Paste) -> None:
         """Dropping files on a terminal pastes their paths."""
         from bookwheel.app.tui.dialogs.picker import sources_in
@@ -154,12 +150,12 @@ class Bookwheel(App[None]):
 
     def _poll(self) -> None:
         is_loading = any(worker.group == "load" and not worker.is_finished for worker in self.workers)
-        if not is_loading and self._library.db.version() != self._version:
+        if not is_loading and self._library.glance.version() != self._version:
             self.show_changes()
 
     @on(Changed)
     def show_changes(self) -> None:
-        self._version = self._library.db.version()
+        self._version = self._library.glance.version()
         self.pane.reload()
         self._count_offers()
 

@@ -8,7 +8,7 @@ from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 from textual.containers import Horizontal, VerticalScroll
 from textual.screen import Screen
-from textual.widgets import Footer, Static
+from textual.widgets import Static
 
 from bookwheel.app import librarian
 from bookwheel.app.librarian.library import Library
@@ -16,6 +16,7 @@ from bookwheel.app.librarian.reading import ContentsEntry, ReadPage
 from bookwheel.app.tui import text
 from bookwheel.app.tui.background import attempt, toast
 from bookwheel.app.tui.dialogs.basic import Field, Form
+from bookwheel.app.tui.widgets.bars import KeyBar
 from bookwheel.app.tui.widgets.rows import Column, Rows
 
 
@@ -52,7 +53,7 @@ class Reader(Screen[None]):
     def compose(self) -> ComposeResult:
         self._contents.border_title = "Contents"
         yield Horizontal(self._contents, self._sheet)
-        yield Footer(show_command_palette=False)
+        yield KeyBar()
 
     def on_mount(self) -> None:
         def show(found: tuple[int, list[ContentsEntry]]) -> None:
@@ -62,7 +63,9 @@ class Reader(Screen[None]):
 
         library, book = self._library, self._book
         attempt(
-            self, lambda: (librarian.books.find(library, book).pages, librarian.reading.contents(library, book)), show
+            self,
+            lambda: (librarian.holdings.find(library, book).pages, librarian.reading.contents(library, book)),
+            show,
         )
 
     def _open(self, number: int, offset: int | None = None) -> None:

@@ -89,6 +89,13 @@ class PackedSegment(base.Segment):
         return os.path.join(str(storage.folder), str(self.make_filename(_EXTENSION)))
 
 
+def release(batch: Batch) -> None:
+    """Leave a loaded batch's pages to the system's cache. Otherwise a long-lived reader ends up holding them all."""
+    view = batch.wording.stream.base
+    if isinstance(view, memoryview) and isinstance(view.obj, mmap.mmap) and hasattr(mmap, "MADV_DONTNEED"):
+        view.obj.madvise(mmap.MADV_DONTNEED)
+
+
 def _stamp(descriptor: int) -> tuple[int, int]:
     status = os.fstat(descriptor)
     return status.st_size, status.st_mtime_ns

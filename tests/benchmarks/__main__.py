@@ -19,7 +19,7 @@ GROUPS = (
 def main(books="", *only):
     if not books or not Path(books).is_dir():
         sys.exit("Give a folder of a few dozen PDFs and EPUBs: make bench BOOKS=folder")
-    with tempfile.TemporaryDirectory(prefix="bookwheel-bench-") as scratch:
+    with tempfile.TemporaryDirectory(prefix="bookwheel-bench-", ignore_cleanup_errors=True) as scratch:
         bench = Bench(Path(books).resolve(), Path(scratch))
         for group in GROUPS:
             if not only or group.__name__ in only:

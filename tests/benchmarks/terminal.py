@@ -33,16 +33,15 @@ def running(user, first_words, *command):
     with user.start(*command, stdin=theirs, stdout=theirs, stderr=theirs) as process:
 
         def press(key):
-            """Seconds until the last of the drawing that follows the key without a pause."""
+            """Seconds until the screen is first repainted, and until the drawing pauses."""
             while select.select([ours], [], [], 0.05)[0]:
                 os.read(ours, 1 << 16)
-            sent = last = time.perf_counter()
+            sent, drawn = time.perf_counter(), []
             os.write(ours, key.encode())
-            while select.select([ours], [], [], 2 if last == sent else QUIET_SECONDS)[0]:
+            while select.select([ours], [], [], QUIET_SECONDS if drawn else 2)[0]:
                 os.read(ours, 1 << 16)
-                last = time.perf_counter()
-            assert last > sent, f"{key!r} drew nothing"
-            return last - sent
+                drawn.append(time.perf_counter() - sent)
+            return drawn[0], drawn[-1]
 
         try:
             while first_words not in seen:
@@ -60,6 +59,11 @@ def first_screen(user, *command):
         return taken
 
 
+def report_presses(what, taken):
+    first, settled = (quantiles(each, n=20)[-1] for each in zip(*taken, strict=True))
+    report(f"app {what}, 95th percentile", first, note=f"settled in {1000 * settled:.0f}")
+
+
 def time_keys(press, when):
     def filtering(screen, word):
         press(screen)
@@ -72,9 +76,7 @@ def time_keys(press, when):
     moves = [press(key) for screen in "21" for key in screen + "j" * 15 + "k" * 5]
     filters = filtering("2", "the")
     for name, taken in {"screen switch": switches, "key press": moves, "filter": filters}.items():
-        report(
-            f"app {name}{when}, 95th percentile", quantiles(taken, n=20)[-1], note=f"median {1000 * median(taken):.0f}"
-        )
+        report_presses(name + when, taken)
 
 
 def app(bench):
@@ -109,9 +111,5 @@ def app_search(bench):
             press("f")
             time.sleep(1)
             taken = [press(key) for topic in bench.topics[:6] for key in topic[:20] + "\x15"]
-            report(
-                f"app search as you type, {size}, 95th percentile",
-                quantiles(taken, n=20)[-1],
-                note=f"median {1000 * median(taken):.0f}",
-            )
+            report_presses(f"search as you type, {size}", taken)
             report(f"app's memory, {size}", megabytes(pid), "MB")

@@ -88,6 +88,8 @@ def test_help_loads_no_heavy_library_and_there_is_a_version_and_completion(tmp_p
     )
     assert run("--version").stdout.startswith("bookwheel 0.")
     run("add", making.book(tmp_path / "a.pdf"))
+    searching = run("search", "sluice", env=os.environ | {"PYTHONPROFILEIMPORTTIME": "1"})
+    assert "Tidal Mills" in searching.stdout and "sqlalchemy" not in searching.stderr
     asked = {"_BOOKWHEEL_COMPLETE": "complete_bash", "COMP_WORDS": "bookwheel read ti", "COMP_CWORD": "2"}
     assert run(env=os.environ | asked).stdout.split() == ["tidal-mills"]
 

@@ -73,7 +73,7 @@ def test_killing_a_removal_or_a_rebuild(tmp_path, command):
         add(library, making.book(tmp_path / "a.pdf"), making.bees(tmp_path / "b.pdf"), shelves=["Crafts"])
         shutil.rmtree(library.home.indexes)
     for library in after_each_kill(tmp_path, *command.split()):
-        if "tidal-mills" not in librarian.books.owned(library):
+        if "tidal-mills" not in librarian.holdings.owned(library):
             assert hits(library, "wallower") == []
             librarian.books.bring_back(library, ["tidal-mills"])
         assert len(hits(library, "wallower fondant", shelf="crafts")) == 2

@@ -13,8 +13,8 @@ from sqlalchemy import create_engine
 
 from bookwheel.app import librarian
 from bookwheel.app.librarian.library import Library
-from bookwheel.shelves.database import SCHEMA_VERSION
 from bookwheel.shelves.errors import BookwheelError
+from bookwheel.shelves.glance import SCHEMA_VERSION
 from bookwheel.shelves.home import Home
 from bookwheel.shelves.migrations import runner
 from bookwheel.shelves.records import Record
@@ -73,10 +73,12 @@ def upgrade():
 """
 OPEN_AS_NEXT_VERSION = """
 import pathlib, sys
-from bookwheel.shelves import database, home
+from bookwheel.shelves import glance, home
+glance.SCHEMA_VERSION = "9000"
+from bookwheel.app.librarian.library import Library
 from bookwheel.shelves.migrations import runner
-database.SCHEMA_VERSION, runner.SCRIPTS = "9000", pathlib.Path(sys.argv[1])
-database.Database(home.Home.of_user())
+runner.SCRIPTS = pathlib.Path(sys.argv[1])
+Library(home.Home.of_user())
 """
 
 
@@ -107,7 +109,7 @@ def test_a_backup_carries_the_whole_library_to_another_home(library, project, tm
     with Library(Home.of_user()) as restored:
         assert hits(restored, "wallower", shelf="mills") == [("tidal-mills", 4)]
         assert (
-            librarian.books.original(restored, librarian.books.find(restored, "tidal-mills")).read_bytes()
+            librarian.books.original(restored, librarian.holdings.find(restored, "tidal-mills")).read_bytes()
             == (tmp_path / "a.pdf").read_bytes()
         )
         assert '"sluices": hit' in context(hook(restored, "session"))

@@ -203,7 +203,7 @@ def test_the_scout_keeps_books_listings_and_lacks_apart(library, tmp_path):
 def test_the_scout_says_when_the_index_is_behind(library, tmp_path):
     add(library, making.book(tmp_path / "a.pdf"))
     librarian.books.remove(library, ["tidal-mills"])
-    librarian.indexing.stock(library)
+    librarian.searchable.stock(library)
     librarian.books.bring_back(library, ["tidal-mills"])
     with librarian.runners.lease(library):
         assert "index is behind" in librarian.scouting.scout(library, "sluice gates").notes[0]

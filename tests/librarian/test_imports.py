@@ -12,7 +12,7 @@ from tests.doing import add, hits
 
 
 def owned(library):
-    return list(librarian.books.owned(library))
+    return list(librarian.holdings.owned(library))
 
 
 def test_one_bad_file_gets_its_cause_and_stops_no_other(library, tmp_path):
@@ -142,7 +142,7 @@ def test_a_url_is_followed_retried_and_kept_without_its_login(library, server, t
     answers = iter([(503, {"Retry-After": "0"}, b""), (200, {}, making.book(tmp_path / "a.pdf").read_bytes())])
     server.routes = {"/get": lambda request: (302, {"Location": "/file"}, b""), "/file": lambda request: next(answers)}
     [report] = add(library, server.url.replace("//", "//me:hush@") + "/get")
-    assert (report.status, librarian.books.find(library, report.book).source) == ("added", f"{server.url}/get")
+    assert (report.status, librarian.holdings.find(library, report.book).source) == ("added", f"{server.url}/get")
 
 
 def test_a_calibre_library_brings_its_titles_and_tags(library, tmp_path):
@@ -158,7 +158,7 @@ def test_a_calibre_library_brings_its_titles_and_tags(library, tmp_path):
         )
     db.close()
     add(library, tmp_path / "Calibre")
-    assert librarian.books.find(library, "my-mill-book").authors == ["A. Marsh"]
+    assert librarian.holdings.find(library, "my-mill-book").authors == ["A. Marsh"]
     assert librarian.shelving.find(library, "Water").books == ["my-mill-book"]
 
 

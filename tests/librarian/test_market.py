@@ -32,7 +32,7 @@ def test_the_starter_catalogue_is_there_offline_and_its_manuals_install(library,
     found = librarian.scouting.scout(library, "security review of a web app").marketplace
     assert all(card.title.startswith("OWASP") for card in found[:2]) and found
     for manual in ("using-bookwheel-as-an-agent", "curating-a-bookwheel-library"):
-        assert librarian.books.find(library, accept(library, offer(library, project, manual)).book).is_manual
+        assert librarian.holdings.find(library, accept(library, offer(library, project, manual)).book).is_manual
     librarian.catalogues.remove(library, "starter")
     assert librarian.listings.cards(library) == []
 
@@ -104,7 +104,9 @@ def test_a_basic_login_opens_the_feed_and_its_downloads_and_is_never_shown(libra
         librarian.catalogues.add(library, f"{server.url}/opds")
     librarian.catalogues.add(library, server.url.replace("//", "//me:hush@") + "/opds")
     assert accept(library, offer(library, project, "tidal-mills")).state == "fulfilled"
-    shown = f"{librarian.catalogues.statuses(library)}{librarian.jobs.reports(library)}{librarian.books.owned(library)}"
+    shown = (
+        f"{librarian.catalogues.statuses(library)}{librarian.jobs.reports(library)}{librarian.holdings.owned(library)}"
+    )
     assert "hush" not in shown and "KEY" not in shown
 
 

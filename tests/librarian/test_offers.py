@@ -64,7 +64,7 @@ def test_only_the_human_accepts_a_paid_offer_and_the_bought_file_is_matched_to_i
 
 def test_a_wrong_download_fails_its_offer_and_opens_a_gap(library, project):
     assert accept(library, offer(library, project, "alpine-cheese", "cheese")).state == "failed"
-    assert not librarian.books.owned(library) and notebook(library, project) == {"cheese": "miss"}
+    assert not librarian.holdings.owned(library) and notebook(library, project) == {"cheese": "miss"}
     assert [(gap.topic, gap.title, gap.listings) for gap in librarian.gaps.ranked(library)] == [
         ("cheese", "Alpine Cheese", [])
     ]
@@ -75,7 +75,7 @@ def test_a_wrong_download_tries_the_listings_other_files(library, project, tmp_p
     (tmp_path / "shop.xml").write_bytes(making.feed(making.entry("Keeping Bees", "gone.pdf", "mills.pdf", "bees.pdf")))
     librarian.catalogues.refresh(library)
     assert accept(library, offer(library, project, "keeping-bees")).state == "fulfilled"
-    assert list(librarian.books.owned(library)) == ["keeping-bees"]
+    assert list(librarian.holdings.owned(library)) == ["keeping-bees"]
 
 
 def test_a_changed_price_or_an_owned_book_withdraws_the_offer(library, project, tmp_path):

@@ -28,7 +28,7 @@ def test_a_shelf_from_making_to_deleting(library, tmp_path):
     with pytest.raises(BookwheelError, match="already"):
         shelving.create(library, "hard woods")
     shelving.remove(library, "Hard Woods")
-    assert shelving.shelves(library) == [] and len(librarian.books.owned(library)) == 3
+    assert shelving.shelves(library) == [] and len(librarian.holdings.owned(library)) == 3
 
 
 def test_a_teammate_gets_offers_for_the_contract_and_no_download(library, project, tmp_path):

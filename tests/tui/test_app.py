@@ -94,7 +94,7 @@ async def test_the_library_sorts_filters_edits_removes_and_undoes(opened, books,
         await press(pilot, "home", "space", "space", "x")
         assert titles(pilot) == []
         await press(pilot, "u")
-        assert len(librarian.books.owned(library)) == 2
+        assert len(librarian.holdings.owned(library)) == 2
 
 
 async def test_search_opens_the_page_and_the_reader_moves_and_cites(opened, books):
@@ -165,7 +165,7 @@ async def test_imports_take_dropped_paths_and_the_inbox_and_can_retry_and_overru
         await press(pilot, "6")
         assert "Alpine Cheese" in shown(pilot) and "Tidal Mills, by Ada Marsh" in shown(pilot)
         await press(pilot, "o")
-        await until(pilot, lambda: "alpine-cheese" in librarian.books.owned(library))
+        await until(pilot, lambda: "alpine-cheese" in librarian.holdings.owned(library))
         (dropped := tmp_path / "my bees.pdf").write_text("")
         pilot.app.post_message(Paste(f"'{dropped}'"))
         await until(pilot, "failed")
@@ -173,7 +173,7 @@ async def test_imports_take_dropped_paths_and_the_inbox_and_can_retry_and_overru
         await press(pilot, "home", "r")
         (inboxed := library.home.inbox / "n.md").write_text("# Notes\n\nText.")
         os.utime(inboxed, (time.time() - 9,) * 2)
-        await until(pilot, lambda: set(librarian.books.owned(library)) == {"alpine-cheese", "keeping-bees", "notes"})
+        await until(pilot, lambda: set(librarian.holdings.owned(library)) == {"alpine-cheese", "keeping-bees", "notes"})
 
 
 def test_dropped_paths_in_each_terminals_form(tmp_path):

@@ -8,7 +8,7 @@ from textual.binding import Binding, BindingType
 from textual.content import Content
 
 from bookwheel.app import librarian
-from bookwheel.app.librarian.books import OwnedBook
+from bookwheel.app.librarian.holdings import OwnedBook
 from bookwheel.app.tui import errands, text
 from bookwheel.app.tui.background import toast
 from bookwheel.app.tui.dialogs.basic import Field, Form
@@ -64,11 +64,10 @@ class BooksPane(Pane[OwnedBook]):
 
     def load(self) -> Sequence[OwnedBook]:
         key, is_reversed = list(_ORDERS.values())[self._order]
-        return sorted(librarian.books.owned(self.library).values(), key=key, reverse=is_reversed)
+        return sorted(librarian.holdings.owned(self.library).values(), key=key, reverse=is_reversed)
 
-    def loaded(self, items: Sequence[OwnedBook], texts: Sequence[str]) -> None:
-        super().loaded(items, texts)
-        self.left.border_subtitle = f"by {list(_ORDERS)[self._order]}"
+    def loaded(self) -> None:
+        self.caption(f"by {list(_ORDERS)[self._order]}")
 
     def words_of(self, book: OwnedBook) -> str:
         return f"{book.title} {' '.join(book.authors)} {book.book}"

@@ -55,7 +55,7 @@ class GapsPane(Pane[GapReport]):
         )
 
     def describe(self, gap: GapReport) -> Content:
-        books = filter(None, (librarian.books.get(self.library, book) for book in gap.books))
+        books = filter(None, (librarian.holdings.get(self.library, book) for book in gap.books))
         cards = filter(None, (librarian.listings.get(self.library, listing) for listing in gap.listings))
         covers = [text.row(book.title, "  ", text.chip("owned")) for book in books]
         covers += [text.row(card.title, "  ", text.price(card.price)) for card in cards]

@@ -57,9 +57,8 @@ class MarketPane(Pane[ListingCard]):
         self._summary = " · ".join(filter(None, parts))
         return librarian.listings.cards(self.library)
 
-    def loaded(self, items: Sequence[ListingCard], texts: Sequence[str]) -> None:
-        super().loaded(items, texts)
-        self.left.border_subtitle = self._summary
+    def loaded(self) -> None:
+        self.caption(self._summary)
 
     def words_of(self, card: ListingCard) -> str:
         return " ".join([card.title, *card.authors, *card.subjects, card.summary, card.catalogue])

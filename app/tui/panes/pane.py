@@ -48,6 +48,8 @@ class Pane(Container, Generic[Item]):
         self.detail = Static()
         self.right = self.make_right()
         self._texts: Sequence[str] = ()
+        self._is_loaded = False
+        self._described = Content("")
 
     # What each screen says for itself. `load` and `describe` run on a thread.
 
@@ -80,17 +82,30 @@ class Pane(Container, Generic[Item]):
         self.reload()
 
     def reload(self) -> None:
-        known = self.items
+        known = self.items if self._is_loaded else None
 
-        def load() -> tuple[Sequence[Item], Sequence[str]]:
+        def load() -> tuple[Sequence[Item], Sequence[str]] | None:
             items = self.load()
-            return items, self._texts if items is known else [folded(self.words_of(item)) for item in items]
+            return (
+                None if items is known or items == known else (items, [folded(self.words_of(item)) for item in items])
+            )
 
-        attempt(self, load, lambda found: self.loaded(*found), latest="load")
+        def show(found: tuple[Sequence[Item], Sequence[str]] | None) -> None:
+            if found:
+                self._is_loaded, (self.items, self._texts) = True, found
+                self.show_matching(keep_place=True)
+            else:
+                self.cursor_moved(self.rows)
+            self.loaded()
 
-    def loaded(self, items: Sequence[Item], texts: Sequence[str]) -> None:
-        self.items, self._texts = items, texts
-        self.show_matching(keep_place=True)
+        attempt(self, load, show, latest="load")
+
+    def loaded(self) -> None:
+        """Called after each load, whether or not the list has changed."""
+
+    def caption(self, caption: str) -> None:
+        if self.left.border_subtitle != text.plain(caption).markup:
+            self.left.border_subtitle = text.plain(caption)
 
     def show_matching(self, *, keep_place: bool) -> None:
         shown = matching(self.items, self._texts, self.filter.value)
@@ -115,8 +130,13 @@ class Pane(Container, Generic[Item]):
         attempt(self, work, done)
 
     def cursor_moved(self, rows: Widget) -> None:
+        def show(content: Content) -> None:
+            if not content.is_same(self._described):
+                self._described = content
+                self.detail.update(content)
+
         item = self.rows.current
-        attempt(self, lambda: Content("") if item is None else self.describe(item), self.detail.update, latest="detail")
+        attempt(self, lambda: Content("") if item is None else self.describe(item), show, latest="detail")
 
     def typed(self) -> None:
         self.show_matching(keep_place=False)

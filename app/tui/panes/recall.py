@@ -43,9 +43,8 @@ class RecallPane(Pane[Case]):
     def load(self) -> Sequence[Case]:
         return librarian.recall.sample(self.project)
 
-    def loaded(self, items: Sequence[Case], texts: Sequence[str]) -> None:
-        super().loaded(items, texts)
-        self.left.border_subtitle = text.plain(self.project.name)
+    def loaded(self) -> None:
+        self.caption(self.project.name)
 
     def words_of(self, case: Case) -> str:
         return case.prompt

@@ -62,13 +62,18 @@ class SearchPane(Pane[Hit]):
         return text.muted("\n".join(self._remarks))
 
     def typed(self) -> None:
-        self.rows.show(self.items, self.when_empty(), keep_place=False)
+        if self.rows.cursor:
+            self.rows.move_to(0)
         self.reload()
 
     def show_matching(self, *, keep_place: bool) -> None:
         self.rows.show(self.items, self.when_empty(), keep_place=self.rows.cursor > 0)
+
+    def loaded(self) -> None:
+        if not self.items:
+            self.show_matching(keep_place=False)
         self.left.border_title = text.plain(f"Search{f' in {self.shelf}' if self.shelf else ''} · {len(self.items)}")
-        self.left.border_subtitle = text.plain(self._remarks[0] if self.items and self._remarks else "")
+        self.caption(self._remarks[0] if self.items and self._remarks else "")
 
     def describe(self, hit: Hit) -> Content:
         page = librarian.reading.page(self.library, hit.book, hit.page)

@@ -9,7 +9,7 @@ from textual.content import Content
 from textual.widget import Widget
 
 from bookwheel.app import librarian
-from bookwheel.app.librarian.books import OwnedBook
+from bookwheel.app.librarian.holdings import OwnedBook
 from bookwheel.app.librarian.shelving import ShelfView
 from bookwheel.app.tui import text
 from bookwheel.app.tui.dialogs.basic import Choose, Confirm, Field, Form
@@ -49,7 +49,7 @@ class ShelvesPane(Pane[ShelfView]):
         return self._books
 
     def load(self) -> Sequence[ShelfView]:
-        self._owned = librarian.books.owned(self.library)
+        self._owned = librarian.holdings.owned(self.library)
         return librarian.shelving.shelves(self.library)
 
     def words_of(self, shelf: ShelfView) -> str:

@@ -8,6 +8,7 @@ from typing import Any, ClassVar, Generic, TypeVar
 
 from textual import events
 from textual.binding import Binding, BindingType
+from textual.cache import LRUCache
 from textual.content import Content
 from textual.geometry import Region, Size
 from textual.message import Message
@@ -68,6 +69,7 @@ class Rows(ScrollView, Generic[Item], can_focus=True):
         self._lines_each = 4 if below else 1
         self._header_lines = int(any(column.name for column in columns))
         self._empty: Text = text.muted("Loading…")
+        self._drawn: LRUCache[Hashable, Strip] = LRUCache(400)
 
     @property
     def current(self) -> Item | None:
@@ -86,6 +88,7 @@ class Rows(ScrollView, Generic[Item], can_focus=True):
             key = self._key(current)
             place = next((at for at, item in enumerate(items) if self._key(item) == key), place)
         self.items, self._empty = items, empty
+        self._drawn.clear()
         self.virtual_size = Size(0, len(items) * self._lines_each + self._header_lines)
         self.move_to(place, follow=place != self.cursor or not keep_place)
 
@@ -118,14 +121,23 @@ class Rows(ScrollView, Generic[Item], can_focus=True):
             self.move_to(place)
 
     def render_line(self, y: int) -> Strip:
-        width, style = self.scrollable_content_region.width, self.visual_style
+        width = self.scrollable_content_region.width
         place, part = divmod(y + self.scroll_offset.y - self._header_lines, self._lines_each)
+        if y < self._header_lines or place >= len(self.items) or place == self.cursor:
+            return self._draw(y, place, part, width)
+        key = (place, part, width, self._key(self.items[place]) in self.marked, self.app.theme)
+        if key not in self._drawn:
+            self._drawn[key] = self._draw(y, place, part, width)
+        return self._drawn[key]
+
+    def _draw(self, y: int, place: int, part: int, width: int) -> Strip:
+        style = self.visual_style
         if not self.items:
             content = _nth(text.plain(self._empty).wrap(max(width - 4, 1)), y - 1).pad_left(2)
         elif y < self._header_lines:
             content = self._cells(" ", lambda column: text.muted(column.name), width)
         elif place >= len(self.items) or part == 3:
-            content = Content("")
+            return Strip.blank(width, style.rich_style)
         else:
             item = self.items[place]
             style = self.get_visual_style("rows--cursor") if place == self.cursor else style
