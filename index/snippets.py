@@ -3,7 +3,8 @@
 from typing import NamedTuple
 
 from bookwheel.index import words
-from bookwheel.index.query import ASKING_WORDS, Query
+from bookwheel.index.query import Query
+from bookwheel.index.small_words import SMALL_WORDS
 
 _LEAD, _LENGTH = 45, 220
 
@@ -37,7 +38,7 @@ def snippet(text: str, offset: int, query: Query) -> Snippet:
 def marks(text: str, query: Query) -> tuple[Span, ...]:
     """The query's words in a text. Neighbours are marked as one."""
     terms = set(query.terms.tolist())
-    small_words = ASKING_WORDS.intersection(word for phrase in query.phrases for word in phrase)
+    small_words = SMALL_WORDS.intersection(word for phrase in query.phrases for word in phrase)
     spans: list[Span] = []
     for word in words.WORD.finditer(text):
         follows = bool(spans) and word.start() - spans[-1][1] <= 1

@@ -11,7 +11,7 @@ from typing import IO
 from urllib.parse import unquote
 
 from bookwheel.ingest.document import Progress
-from bookwheel.ingest.formats import MEDIA_TYPES, format_of
+from bookwheel.ingest.formats import BOOK_SUFFIXES, MEDIA_TYPES, format_of
 from bookwheel.shelves import limits
 from bookwheel.shelves.errors import BookwheelError
 
@@ -87,5 +87,7 @@ def _download(url: str, trust: Trust, copy: IO[bytes], progress: Progress) -> st
     fetched = download.fetch(url, trust, sink)
     if fetched.status != 200:
         raise BookwheelError(f"{download.host_of(url)} has no such file ({fetched.status}).", "Check the link.")
-    is_markdown = fetched.headers.get("content-type", "").startswith(MEDIA_TYPES["md"])
-    return "book.md" if is_markdown else name_of(url)
+    name, media_type = name_of(url), fetched.headers.get("content-type", "").partition(";")[0]
+    text_format = next((format for format in ("md", "txt") if MEDIA_TYPES[format] == media_type), None)
+    # Plain text at a link that ends in .pdf is an error message.
+    return f"book.{text_format}" if text_format and Path(name).suffix.lower() not in BOOK_SUFFIXES else name

@@ -70,11 +70,13 @@ def progress_bar() -> Iterator[Callable[[float, str], None] | None]:
         return
     from rich.console import Console
     from rich.progress import BarColumn, Progress, TaskProgressColumn, TextColumn, TimeElapsedColumn
+    from rich.table import Column
 
-    columns = (BarColumn(24), TaskProgressColumn(), TimeElapsedColumn(), TextColumn("{task.description}", markup=False))
-    with Progress(*columns, console=Console(stderr=True), transient=True, refresh_per_second=4) as bar:
+    doing = TextColumn("{task.description}", markup=False, table_column=Column(ratio=1, no_wrap=True))
+    columns = (BarColumn(24), TaskProgressColumn(), TimeElapsedColumn(), doing)
+    with Progress(*columns, console=Console(stderr=True), transient=True, expand=True, refresh_per_second=4) as bar:
         task = bar.add_task("starting", total=1)
-        yield lambda share, doing: bar.update(task, completed=share, description=one_line(doing, 60))
+        yield lambda share, step: bar.update(task, completed=share, description=one_line(step))
 
 
 def _plain(value: Any) -> object:

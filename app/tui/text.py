@@ -68,7 +68,7 @@ def keys(*hints: tuple[str, str]) -> Content:
 
 def bar(share: float, width: int) -> Content:
     filled = round(share * width)
-    return row(plain("━" * filled, ACCENT), plain("━" * (width - filled), "$foreground 15%"))
+    return row(plain("━" * filled, ACCENT), plain("·" * (width - filled), "$foreground 25%"))
 
 
 def tail(path: str, length: int = 36) -> str:

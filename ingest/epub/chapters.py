@@ -15,36 +15,8 @@ from bookwheel.shelves.text import printable
 
 _HEADINGS = {f"h{level}": level for level in range(1, 7)}
 _BLOCKS = frozenset(
-    [
-        "address",
-        "article",
-        "aside",
-        "blockquote",
-        "body",
-        "caption",
-        "dd",
-        "details",
-        "div",
-        "dl",
-        "dt",
-        "figcaption",
-        "figure",
-        "footer",
-        "header",
-        "hr",
-        "li",
-        "main",
-        "nav",
-        "ol",
-        "p",
-        "pre",
-        "section",
-        "summary",
-        "table",
-        "text",
-        "tr",
-        "ul",
-    ]
+    """address article aside blockquote body caption dd details div dl dt figcaption figure footer header hr li
+    main nav ol p pre section summary table text tr ul""".split()
 ).union(_HEADINGS)
 _UNSEEN = frozenset(("head", "script", "style", "rt", "rp", "template"))
 _DECLARED_ENCODING = re.compile(rb"""(?:<\?xml[^>]*encoding|<meta[^>]*charset)=["']?([\w.-]+)""")

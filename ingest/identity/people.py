@@ -11,63 +11,14 @@ from bookwheel.ingest.identity.titles import KINDS, PARTICULAR_KINDS
 BYLINE = re.compile(r"(?:(?:written|edited) )?by:? |(?:authors?|editors?): ?|von ", re.IGNORECASE)
 _NOISE = re.compile(r"[(⟨<\[][^)⟩>\]]*[)⟩>\]]|\S*[@/]\S*|\be\.a\.|\bet al\.?|[∗*†‡]")
 _BETWEEN_NAMES = re.compile(r"[,;&•·]|\b(?:and|und|et|with|и)\b")
-_TEAMS = frozenset(
-    ["team", "group", "workgroup", "developers", "contributors", "authors", "project", "community", "list", "committee"]
-)
-_BODIES = frozenset(["foundation", "inc", "ltd", "llc", "gmbh", "ab", "corporation", "consortium", "society"])
-_PARTICLES = frozenset(["the", "van", "von", "der", "den", "de", "del", "di", "da", "la", "le", "ter", "bin", "al"])
+_TEAMS = frozenset("team group workgroup developers contributors authors project community list committee".split())
+_BODIES = frozenset("foundation inc ltd llc gmbh ab corporation consortium society".split())
+_PARTICLES = frozenset("the van von der den de del di da la le ter bin al".split())
 _NOT_IN_A_NAME = (KINDS | PARTICULAR_KINDS).union(
-    [
-        "an",
-        "version",
-        "edition",
-        "release",
-        "revision",
-        "draft",
-        "volume",
-        "chapter",
-        "part",
-        "contents",
-        "abstract",
-        "copyright",
-        "rights",
-        "university",
-        "universite",
-        "institute",
-        "department",
-        "school",
-        "college",
-        "laboratory",
-        "press",
-        "publishing",
-        "publications",
-        "media",
-        "page",
-        "home",
-        "library",
-        "language",
-        "system",
-        "systems",
-        "software",
-        "program",
-        "programming",
-        "notes",
-        "license",
-        "series",
-        "january",
-        "february",
-        "september",
-        "october",
-        "november",
-        "december",
-        "unknown",
-        "administrator",
-        "admin",
-        "owner",
-        "microsoft",
-        "adobe",
-        "calibre",
-    ]
+    """an version edition release revision draft volume chapter part contents abstract copyright rights university
+    universite institute department school college laboratory press publishing publications media page home
+    library language system systems software program programming notes license series january february september
+    october november december unknown administrator admin owner microsoft adobe calibre""".split()
 )
 _DESCRIBES = re.compile(r"\w{4,}(?:ing|ical|ial|tion|ive|ced)$")
 _NO_SURNAME = _TEAMS | _BODIES | _PARTICLES | {"development", "core", "jr", "sr", "others", "and", "phd", "dr"}

@@ -20,46 +20,14 @@ _SPELLED = {
     for names in ("i ii iii iv v vi vii viii ix x", "one two three four five")
     for number, name in enumerate(names.split(), 1)
 }
-_SMALL_WORDS = frozenset(
-    [
-        "a",
-        "an",
-        "the",
-        "and",
-        "for",
-        "to",
-        "of",
-        "with",
-        "in",
-        "on",
-        "gnu",
-        "der",
-        "die",
-        "das",
-        "le",
-        "la",
-        "les",
-        "el",
-    ]
-)
+_SMALL_WORDS = frozenset("a an the and for to of with in on gnu der die das le la les el".split())
 
-KINDS = frozenset(["manual", "guide", "user", "documentation", "doc", "handbook", "book"])
+KINDS = frozenset("manual guide user documentation doc handbook book".split())
 """Any book can be called these."""
-PARTICULAR_KINDS = frozenset(["reference", "tutorial", "introduction", "specification", "faq"])
+PARTICULAR_KINDS = frozenset("reference tutorial introduction specification faq".split())
 """These name a kind too, but one project often has a book of each."""
 DERIVATIVE = frozenset(
-    [
-        "summary",
-        "summarie",
-        "workbook",
-        "study",
-        "solution",
-        "companion",
-        "cheatsheet",
-        "sparknote",
-        "excerpt",
-        "sampler",
-    ]
+    "summary summarie workbook study solution companion cheatsheet sparknote excerpt sampler".split()
 )
 """These mark a book that is about another book."""
 

@@ -16,23 +16,7 @@ from bookwheel.ingest.identity.title_page import Identity, TitlePage, claimed_ti
 from bookwheel.ingest.identity.titles import DERIVATIVE, KINDS, PARTICULAR_KINDS, Title, telling_words, volume_in
 
 _ISBN = re.compile(r"\d[\d -]{8,16}[\dX]")
-_FILE_WORDS = frozenset(
-    [
-        "download",
-        "file",
-        "copy",
-        "final",
-        "draft",
-        "scan",
-        "ebook",
-        "untitled",
-        "document",
-        "new",
-        "old",
-        "full",
-        "print",
-    ]
-)
+_FILE_WORDS = frozenset("download file copy final draft scan ebook untitled document new old full print".split())
 
 
 class Verdict(StrEnum):

@@ -24,6 +24,7 @@ from bookwheel.shelves.text import counted, one_line
 
 _STRAY_CHARACTERS = 40
 _SAMPLED_PAGES = 10
+_TAIL_BYTES = 64 * 1024
 _PAGES_PER_OPENING = 1500
 """PDFium keeps what it parses until the file is closed, so a long book is reopened this often."""
 
@@ -35,6 +36,8 @@ class PdfReader:
         self._count = len(self._document)
         if self._count > limits.PAGES:
             raise document.too_large("pages", limits.PAGES)
+        if _is_cut_short(path, self._document):
+            raise document.damaged("the PDF is cut short")
         self._first_sheets = list(self._sheets(range(min(OPENING_PAGES, self._count)), with_sizes=True))
         if not ocr and self._is_scan():
             raise ScanError("The PDF is a scan with no text.", _what_to_do_with_a_scan())
@@ -130,6 +133,17 @@ def _what_to_do_with_a_scan() -> str:
         "Install Tesseract (`apt install tesseract-ocr` or `brew install tesseract`) and retry, "
         "or replace it with a text edition."
     )
+
+
+def _is_cut_short(path: Path, opened: Any) -> bool:
+    """PDFium opens the first part of a PDF made for the web, and gives the lost pages as blank."""
+    if pdfium.FPDF_DocumentHasValidCrossReferenceTable(opened):
+        return False
+    size = path.stat().st_size
+    with path.open("rb") as file:
+        # Such a file has an end mark near its start too.
+        file.seek(max(size - _TAIL_BYTES, size // 2))
+        return b"%%EOF" not in file.read()
 
 
 def _open(path: Path) -> Any:

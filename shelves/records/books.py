@@ -18,7 +18,7 @@ class Book(Record):
     work: Mapped[str] = mapped_column(index=True, doc="The title without edition or subtitle, to find twins.")
     format: Mapped[str]
     pages: Mapped[int]
-    source: Mapped[str] = mapped_column(FilePath)
+    source: Mapped[str] = mapped_column(FilePath, index=True)
     file: Mapped[str] = mapped_column(unique=True, doc="The copy among the originals, named by its hash.")
     revision: Mapped[int] = mapped_column(unique=True)
     is_ocr: Mapped[bool]

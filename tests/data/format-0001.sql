@@ -20,8 +20,8 @@ CREATE TABLE books (
 	UNIQUE (file), 
 	UNIQUE (revision)
 );
-INSERT INTO "books" VALUES('tidal-mills','Tidal Mills','["Ada Marsh"]','tidalmill','pdf',4,X'2F7372762F6D696C6C732E706466','b748efb5c154c54c9503b65276a0b200cdee546c8b18015a948102f80757c5c2.pdf',20572561080452000,0,0,NULL,'2027-01-02 08:38:14.266849',NULL);
-INSERT INTO "books" VALUES('skeps','Skeps','["Ada Marsh"]','skep','pdf',3,X'2F7372762F622E706466','cf7376e65b965b8402b414d96a160d0aa72a39de11fdaa0b11b116858d79de99.pdf',53834229543694170,0,0,NULL,'2027-01-02 08:38:14.918017',NULL);
+INSERT INTO "books" VALUES('tidal-mills','Tidal Mills','["Ada Marsh"]','tidalmill','pdf',4,X'2F7372762F6D696C6C732E706466','b748efb5c154c54c9503b65276a0b200cdee546c8b18015a948102f80757c5c2.pdf',55199418279762216,0,0,NULL,'2027-01-02 08:56:27.668255',NULL);
+INSERT INTO "books" VALUES('skeps','Skeps','["Ada Marsh"]','skep','pdf',3,X'2F7372762F622E706466','cf7376e65b965b8402b414d96a160d0aa72a39de11fdaa0b11b116858d79de99.pdf',53677659447737339,0,0,NULL,'2027-01-02 08:56:28.053032',NULL);
 CREATE TABLE catalogues (
 	id VARCHAR NOT NULL, 
 	title VARCHAR NOT NULL, 
@@ -38,7 +38,7 @@ CREATE TABLE catalogues (
 	PRIMARY KEY (id), 
 	UNIQUE (location)
 );
-INSERT INTO "catalogues" VALUES('corner-shop','Corner Shop','file','/srv/shop.xml',NULL,NULL,'[]',NULL,1,NULL,'2027-01-02 08:38:13.600826',60221270927548033);
+INSERT INTO "catalogues" VALUES('corner-shop','Corner Shop','file','/srv/shop.xml',NULL,NULL,'[]',NULL,1,NULL,'2027-01-02 08:56:27.409664',1059923079356301);
 CREATE TABLE demands (
 	gap_id INTEGER NOT NULL, 
 	project VARCHAR NOT NULL, 
@@ -59,8 +59,8 @@ CREATE TABLE drafts (
 	is_approved BOOLEAN NOT NULL, 
 	PRIMARY KEY (id)
 );
-INSERT INTO "drafts" VALUES(1,'/srv/site','Crafts','/srv/library/originals/cf7376e65b965b8402b414d96a160d0aa72a39de11fdaa0b11b116858d79de99.pdf','books/skeps-8e4739d8.pdf','Skeps','["Ada Marsh"]','Swarms; Winter',0);
-INSERT INTO "drafts" VALUES(2,'/srv/site','Crafts','/srv/library/originals/b748efb5c154c54c9503b65276a0b200cdee546c8b18015a948102f80757c5c2.pdf','books/tidal-mills-49fe65d0.pdf','Tidal Mills','["Ada Marsh"]','Sluice Gates; Dressing Stones; Gearing',0);
+INSERT INTO "drafts" VALUES(1,'/srv/site','Crafts','/srv/library/originals/b748efb5c154c54c9503b65276a0b200cdee546c8b18015a948102f80757c5c2.pdf','books/tidal-mills-49fe65d0.pdf','Tidal Mills','["Ada Marsh"]','Sluice Gates; Dressing Stones; Gearing',0);
+INSERT INTO "drafts" VALUES(2,'/srv/site','Crafts','/srv/library/originals/cf7376e65b965b8402b414d96a160d0aa72a39de11fdaa0b11b116858d79de99.pdf','books/skeps-8e4739d8.pdf','Skeps','["Ada Marsh"]','Swarms; Winter',0);
 CREATE TABLE events (
 	project VARCHAR NOT NULL, 
 	kind VARCHAR NOT NULL, 
@@ -84,7 +84,7 @@ CREATE TABLE gaps (
 	PRIMARY KEY (id), 
 	UNIQUE ("key")
 );
-INSERT INTO "gaps" VALUES(1,'title:alpine cheese','cheese','Alpine Cheese','open','["alpine-cheese"]','[]','[]','2027-01-02 08:38:14.586276');
+INSERT INTO "gaps" VALUES(1,'title:alpine cheese','cheese','Alpine Cheese','open','["alpine-cheese"]','[]','[]','2027-01-02 08:56:27.831708');
 CREATE TABLE jobs (
 	id INTEGER NOT NULL, 
 	source BLOB NOT NULL, 
@@ -113,10 +113,10 @@ CREATE TABLE jobs (
 	PRIMARY KEY (id), 
 	FOREIGN KEY(offer_id) REFERENCES offers (id)
 );
-INSERT INTO "jobs" VALUES(1,X'2F7372762F6D696C6C732E706466',NULL,'added','176f2ba212123dfd','',0.0,'2027-01-02 08:38:13.783971','Tidal Mills','[]',NULL,1,0,1,'[]',NULL,1,'[]',NULL,'tidal-mills','Tidal Mills, by Ada Marsh',NULL,'[]',0);
-INSERT INTO "jobs" VALUES(2,X'2F7372762F6D696C6C732E706466',NULL,'rejected','cf86481be9b66f35','',0.0,'2027-01-02 08:38:14.293616','Alpine Cheese','[]',NULL,1,0,1,'[]',NULL,2,'[]','b748efb5c154c54c9503b65276a0b200cdee546c8b18015a948102f80757c5c2.pdf',NULL,'Tidal Mills, by Ada Marsh','This is another book. The title page says “Tidal Mills”.','[]',0);
-INSERT INTO "jobs" VALUES(3,X'2F7372762F622E706466','1798879094605603759:3100','added','65a47fa81d4d6a6d','',0.0,'2027-01-02 08:38:14.606763',NULL,'[]',NULL,0,0,1,'["Crafts"]',NULL,NULL,'[]',NULL,'skeps','Skeps, by Ada Marsh',NULL,'[]',0);
-INSERT INTO "jobs" VALUES(4,X'2F7372762F6D696C6C732E706466','1798879093515555928:3895','duplicate','65a47fa81d4d6a6d','',0.0,'2027-01-02 08:38:14.606769',NULL,'[]',NULL,0,0,1,'["Crafts"]',NULL,NULL,'[]',NULL,'tidal-mills',NULL,NULL,'[]',0);
+INSERT INTO "jobs" VALUES(1,X'2F7372762F6D696C6C732E706466',NULL,'added','70b5b1af48b05fbd','',0.0,'2027-01-02 08:56:27.504404','Tidal Mills','[]',NULL,1,0,1,'[]',NULL,1,'[]',NULL,'tidal-mills','Tidal Mills, by Ada Marsh',NULL,'[]',0);
+INSERT INTO "jobs" VALUES(2,X'2F7372762F6D696C6C732E706466',NULL,'rejected','e20326526e90b1a9','',0.0,'2027-01-02 08:56:27.689857','Alpine Cheese','[]',NULL,1,0,1,'[]',NULL,2,'[]','b748efb5c154c54c9503b65276a0b200cdee546c8b18015a948102f80757c5c2.pdf',NULL,'Tidal Mills, by Ada Marsh','This is another book. The title page says “Tidal Mills”.','[]',0);
+INSERT INTO "jobs" VALUES(3,X'2F7372762F622E706466','1798880187846654639:3100','added','c54793d4433ea7ee','',0.0,'2027-01-02 08:56:27.847741',NULL,'[]',NULL,0,0,1,'["Crafts"]',NULL,NULL,'[]',NULL,'skeps','Skeps, by Ada Marsh',NULL,'[]',0);
+INSERT INTO "jobs" VALUES(4,X'2F7372762F6D696C6C732E706466','1798880187360171641:3895','duplicate','c54793d4433ea7ee','',0.0,'2027-01-02 08:56:27.847747',NULL,'[]',NULL,0,0,1,'["Crafts"]',NULL,NULL,'[]',NULL,'tidal-mills',NULL,NULL,'[]',0);
 CREATE TABLE listings (
 	number INTEGER NOT NULL, 
 	id VARCHAR NOT NULL, 
@@ -150,9 +150,9 @@ CREATE TABLE notebook_rows (
 	expires_at DATETIME, 
 	PRIMARY KEY (project, "key")
 );
-INSERT INTO "notebook_rows" VALUES('/srv/shop','sluice gates','sluice gates','hit','["tidal-mills"]','2027-01-02 08:38:14.270047',NULL);
-INSERT INTO "notebook_rows" VALUES('/srv/shop','cheese','cheese','miss','[]','2027-01-02 08:38:14.584592','2027-02-01 08:38:14.584602');
-INSERT INTO "notebook_rows" VALUES('/srv/shop','bees','bees','offered','["keeping-bees"]','2027-01-02 08:38:14.601925',NULL);
+INSERT INTO "notebook_rows" VALUES('/srv/shop','sluice gates','sluice gates','hit','["tidal-mills"]','2027-01-02 08:56:27.671066',NULL);
+INSERT INTO "notebook_rows" VALUES('/srv/shop','cheese','cheese','miss','[]','2027-01-02 08:56:27.829999','2027-02-01 08:56:27.830012');
+INSERT INTO "notebook_rows" VALUES('/srv/shop','bees','bees','offered','["keeping-bees"]','2027-01-02 08:56:27.843894',NULL);
 CREATE TABLE offers (
 	id INTEGER NOT NULL, 
 	listing_id VARCHAR NOT NULL, 
@@ -169,9 +169,9 @@ CREATE TABLE offers (
 	changed_at DATETIME NOT NULL, 
 	PRIMARY KEY (id)
 );
-INSERT INTO "offers" VALUES(1,'tidal-mills','Tidal Mills','[]',NULL,NULL,'/srv/shop','sluice gates','It fits.','fulfilled','','tidal-mills','2027-01-02 08:38:14.269089');
-INSERT INTO "offers" VALUES(2,'alpine-cheese','Alpine Cheese','[]',NULL,NULL,'/srv/shop','cheese','It fits.','failed','This is another book. The title page says “Tidal Mills”.',NULL,'2027-01-02 08:38:14.584005');
-INSERT INTO "offers" VALUES(3,'keeping-bees','Keeping Bees','[]','12.50 EUR','https://shop.example/bees','/srv/shop','bees','It fits.','pending','',NULL,'2027-01-02 08:38:14.601360');
+INSERT INTO "offers" VALUES(1,'tidal-mills','Tidal Mills','[]',NULL,NULL,'/srv/shop','sluice gates','It fits.','fulfilled','','tidal-mills','2027-01-02 08:56:27.670239');
+INSERT INTO "offers" VALUES(2,'alpine-cheese','Alpine Cheese','[]',NULL,NULL,'/srv/shop','cheese','It fits.','failed','This is another book. The title page says “Tidal Mills”.',NULL,'2027-01-02 08:56:27.829342');
+INSERT INTO "offers" VALUES(3,'keeping-bees','Keeping Bees','[]','12.50 EUR','https://shop.example/bees','/srv/shop','bees','It fits.','pending','',NULL,'2027-01-02 08:56:27.843317');
 CREATE TABLE pages (
 	book_id VARCHAR NOT NULL, 
 	number INTEGER NOT NULL, 
@@ -216,7 +216,7 @@ CREATE TABLE scoutings (
 	at DATETIME NOT NULL, 
 	PRIMARY KEY (id)
 );
-INSERT INTO "scoutings" VALUES(1,'/srv/shop','millstones','[]','[]','2027-01-02 08:38:13.751938');
+INSERT INTO "scoutings" VALUES(1,'/srv/shop','millstones','[]','[]','2027-01-02 08:56:27.481285');
 CREATE TABLE sections (
 	book_id VARCHAR NOT NULL, 
 	number INTEGER NOT NULL, 
@@ -241,8 +241,8 @@ CREATE TABLE shelf_entries (
 	FOREIGN KEY(shelf) REFERENCES shelves (number) ON DELETE CASCADE, 
 	FOREIGN KEY(book_id) REFERENCES books (id) ON DELETE CASCADE
 );
-INSERT INTO "shelf_entries" VALUES(1,'skeps',1);
-INSERT INTO "shelf_entries" VALUES(1,'tidal-mills',2);
+INSERT INTO "shelf_entries" VALUES(1,'tidal-mills',1);
+INSERT INTO "shelf_entries" VALUES(1,'skeps',2);
 CREATE TABLE shelves (
 	number INTEGER NOT NULL, 
 	id VARCHAR NOT NULL, 
@@ -252,6 +252,7 @@ CREATE TABLE shelves (
 	UNIQUE (id)
 );
 INSERT INTO "shelves" VALUES(1,'crafts','Crafts','');
+CREATE INDEX ix_books_source ON books (source);
 CREATE INDEX ix_books_work ON books (work);
 CREATE INDEX ix_offers_state ON offers (state);
 CREATE INDEX ix_offers_listing_id ON offers (listing_id);
@@ -259,6 +260,6 @@ CREATE INDEX ix_drafts_site ON drafts (site);
 CREATE INDEX ix_scoutings_project ON scoutings (project);
 CREATE INDEX ix_shelf_entries_book_id ON shelf_entries (book_id);
 CREATE INDEX ix_jobs_state ON jobs (state);
-CREATE INDEX ix_listings_work ON listings (work);
 CREATE INDEX ix_listings_catalogue_id ON listings (catalogue_id);
+CREATE INDEX ix_listings_work ON listings (work);
 COMMIT;

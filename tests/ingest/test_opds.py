@@ -78,25 +78,8 @@ def test_what_is_not_a_feed_is_refused(data):
 
 
 KEYS = st.sampled_from(
-    [
-        "metadata",
-        "title",
-        "author",
-        "name",
-        "links",
-        "rel",
-        "href",
-        "type",
-        "properties",
-        "price",
-        "value",
-        "currency",
-        "groups",
-        "publications",
-        "navigation",
-        "indirectAcquisition",
-        "child",
-    ]
+    """metadata title author name links rel href type properties price value currency groups publications
+    navigation indirectAcquisition child""".split()
 )
 LEAVES = (
     st.none()

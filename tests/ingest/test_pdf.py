@@ -128,6 +128,15 @@ def test_only_a_password_to_open_stops_the_reading(tmp_path):
         read(making.book(tmp_path / "b.pdf", encrypt="secret"))
 
 
+def test_a_file_that_opens_though_its_last_pages_are_gone_is_damaged(tmp_path):
+    whole = making.pdf(tmp_path / "a.pdf", PAGES).read_bytes()
+    # With the trailer first, as in a PDF made for the web.
+    trailer = whole[whole.rindex(b"trailer") : whole.rindex(b"startxref")]
+    (tmp_path / "a.pdf").write_bytes(whole[:9] + trailer + whole[9 : len(whole) * 3 // 4])
+    with pytest.raises(BookwheelError, match="damaged: the PDF is cut short\\."):
+        read(tmp_path / "a.pdf")
+
+
 def test_a_scan_is_recognised_and_the_refusal_says_how_to_get_tesseract(tmp_path, monkeypatch):
     monkeypatch.setenv("PATH", "")
     with pytest.raises(ScanError, match=r"no text.*Install Tesseract"):

@@ -7,7 +7,7 @@ import webbrowser
 from pathlib import Path
 
 import pytest
-from textual.events import Paste
+from textual.events import Key, Paste
 
 from bookwheel.app import librarian
 from bookwheel.app.mcp.tools import Tools
@@ -80,6 +80,15 @@ async def test_first_run_leads_to_adding_a_folder_and_connecting_an_agent(opened
         await press(pilot, "y", "a", "down", "end", "enter")
         assert (Path.home() / ".claude/settings.json").exists()
         await until(pilot, lambda: titles(pilot) == ["Tidal Mills"])
+
+
+async def test_a_path_typed_faster_than_the_app_draws_is_not_lost(opened, library):
+    making.book(Path("a.pdf"))
+    async with opened() as pilot:
+        await press(pilot, "a")
+        for key in (*"a.pdf", "enter"):
+            pilot.app.post_message(Key(key, key if len(key) == 1 else None))
+        await until(pilot, "Tidal Mills")
 
 
 async def test_the_library_sorts_filters_edits_removes_and_undoes(opened, books, library, monkeypatch):

@@ -100,7 +100,7 @@ class Choose(Dialog[list[Item]], Generic[Item]):
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("down", "move(1)", "Down"),
         Binding("up", "move(-1)", "Up"),
-        Binding("tab", "mark", "Mark", priority=True),
+        Binding("tab", "mark", "Mark"),
     ]
 
     def __init__(

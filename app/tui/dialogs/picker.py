@@ -39,6 +39,7 @@ def sources_in(typed: str) -> list[str]:
 
 
 class _Books(DirectoryTree):
+    BINDINGS: ClassVar[list[BindingType]] = [Binding("enter", "screen.submit", "Add")]
     ICON_NODE, ICON_NODE_EXPANDED, ICON_FILE = "▸ ", "▾ ", "  "
 
     def filter_paths(self, paths: Iterable[Path]) -> Iterable[Path]:
@@ -53,10 +54,7 @@ class _Books(DirectoryTree):
 
 
 class Picker(Dialog[Picked]):
-    BINDINGS: ClassVar[list[BindingType]] = [
-        Binding("enter", "submit", "Add", priority=True),
-        Binding("down", "focus_tree", "Browse"),
-    ]
+    BINDINGS: ClassVar[list[BindingType]] = [Binding("down", "focus_tree", "Browse")]
 
     def __init__(self, heading: str) -> None:
         super().__init__(heading, {"Esc  Cancel": "dismiss", "Enter  Add": "submit"})
@@ -80,6 +78,7 @@ class Picker(Dialog[Picked]):
         if self._tree.has_focus and (node := self._tree.cursor_node) and node.data:
             self._path.value = str(node.data.path)
 
+    @on(Input.Submitted)
     def action_submit(self) -> None:
         sources = sources_in(self._path.value)
         self.dismiss(Picked(sources, self._manual.value) if sources else None)

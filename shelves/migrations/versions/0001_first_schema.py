@@ -28,6 +28,7 @@ def upgrade() -> None:
         sa.UniqueConstraint("file"),
         sa.UniqueConstraint("revision"),
     )
+    op.create_index(op.f("ix_books_source"), "books", ["source"], unique=False)
     op.create_index(op.f("ix_books_work"), "books", ["work"], unique=False)
     op.create_table(
         "catalogues",
