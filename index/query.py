@@ -12,7 +12,9 @@ from bookwheel.shelves import limits
 from bookwheel.shelves.errors import BookwheelError
 
 _PHRASE = re.compile('["“”]([^"“”]*)["“”]')
+_NAME = re.compile(r"(?<!\w)\w++(?:(?:[./]|::)\w++)+")
 _PART_WEIGHT = 0.4
+_MOST_NAMES = 4
 
 
 @dataclass(frozen=True)
@@ -22,6 +24,8 @@ class Query:
     terms: Array
     weights: Array
     phrases: tuple[tuple[str, ...], ...]
+    names: tuple[tuple[str, ...], ...]
+    """The words of each name like os.path.join, which count for more in a row."""
 
 
 def parse(text: str) -> Query:
@@ -43,4 +47,8 @@ def parse(text: str) -> Query:
     for spelling, weight in others[: limits.QUERY_TERMS // 2]:
         weights.setdefault(words.key(words.stem(spelling)), weight)
     phrases = filter(None, (tuple(words.words(phrase)) for phrase in _PHRASE.findall(text)))
-    return Query(tuple(typed.values()), np.array(list(weights), KEY), np.array(list(weights.values())), tuple(phrases))
+    names = tuple(tuple(words.words(name)) for name in _NAME.findall(text)[:_MOST_NAMES])
+    terms = np.array(list(weights), KEY)
+    return Query(
+        tuple(typed.values()), terms, np.array(list(weights.values())), tuple(phrases), tuple(filter(None, names))
+    )

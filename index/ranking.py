@@ -16,13 +16,15 @@ _CANDIDATES = 25
 _CLAUSE_WORDS, _SNIPPET_WORDS, _PASSAGE_WORDS = 5, 28, 100
 
 # Shares of a term's weight. docs/figures.md says how they were chosen.
-_HEADING = 0.3
-_TITLE = 2.0
-_NEIGHBOUR = 0.1
+_HEADING = 0.35
+_TITLE = 1.5
+_IMPLIED = 1.5
+_NAME = 0.7
+_NEIGHBOUR = 0.07
 _PASSAGE = 0.5
 _CLAUSE = 0.08
-_WITHIN_BOOK = 0.8
-_RARITY_POWER = 0.9
+_WITHIN_BOOK = 0.65
+_RARITY_POWER = 0.8
 _TRUSTED = 1.02
 
 Titles = Mapping[bytes, Collection[int]]
@@ -131,12 +133,16 @@ def _weights(evidence: Evidence) -> Array:
 def _scores(evidence: Evidence, weights: Array) -> Array:
     snapshot, query, size = evidence.snapshot, evidence.query, len(evidence.snapshot.live)
     # What a book is about goes without saying on each of its pages, which all get this much of a term's credit.
-    implied = np.sqrt(evidence.spread / (snapshot.group_sizes[:, None] + 10))
+    implied = _IMPLIED * np.sqrt(evidence.spread / (snapshot.group_sizes[:, None] + 10))
     text, heading = synonyms.widened(snapshot, query.terms, evidence.text), evidence.heading
     cells = snapshot.groups[text.docs] * len(query.terms) + text.terms
     own = np.bincount(text.docs, np.maximum(text.strengths - implied.take(cells), 0.01) * weights.take(cells), size)
     in_heading = heading.strengths * weights[snapshot.groups[heading.docs], heading.terms]
     own = own + _HEADING * np.bincount(heading.docs, in_heading, size)
+
+    for name in query.names:
+        docs = list(snapshot.phrase(name))
+        own[docs] += _NAME * snapshot.idf(np.array(len(docs))) ** _RARITY_POWER
 
     subjects = (implied * (weights + evidence.idf**_RARITY_POWER * query.weights)).sum(axis=1)
     subjects += _TITLE * evidence.in_title @ np.log((len(weights) + 1) / (evidence.in_title.sum(axis=0) + 1))

@@ -10,8 +10,6 @@ from bookwheel.index import words
 from bookwheel.index.packed.batch import KEY, Array
 from bookwheel.index.snapshot import Matches, Snapshot
 
-_CREDIT = 0.8
-
 
 def widened(snapshot: Snapshot, terms: Array, matches: Matches) -> Matches:
     """`matches` with each term's near words counted as part of an occurrence; the commoner they are, the smaller."""
@@ -22,7 +20,7 @@ def widened(snapshot: Snapshot, terms: Array, matches: Matches) -> Matches:
     places, near_terms = zip(*pairs, strict=True)
     near, stands_for = snapshot.text(np.array(near_terms, KEY)), np.array(places)
     together = matches.frequencies + np.bincount(stands_for, near.frequencies, len(asked))
-    credit = _CREDIT * snapshot.idf(np.minimum(together, snapshot.size)) / snapshot.idf(matches.frequencies)
+    credit = snapshot.idf(np.minimum(together, snapshot.size)) / snapshot.idf(matches.frequencies)
 
     size, near_places = len(snapshot.live), stands_for[near.terms]
     cells = np.concatenate([matches.terms * size + matches.docs, near_places * size + near.docs])

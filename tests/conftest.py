@@ -18,10 +18,13 @@ def pytest_configure(config):
     config.addinivalue_line("markers", "needs(program): skipped without it, unless NO_SKIPS is set")
 
 
+NO_SKIPS = bool(os.environ.get("NO_SKIPS"))
+
+
 def pytest_runtest_setup(item):
     for program in (name for mark in item.iter_markers("needs") for name in mark.args):
         if not shutil.which(program):
-            (pytest.fail if os.environ.get("NO_SKIPS") else pytest.skip)(f"{program} is not installed")
+            (pytest.fail if NO_SKIPS else pytest.skip)(f"{program} is not installed")
 
 
 @pytest.fixture(autouse=True)

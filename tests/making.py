@@ -109,7 +109,8 @@ def entry(title, *hrefs, summary="", price="", rel="", kind="application/pdf", a
         for href in hrefs
     )
     byline = f"<author><name>{author}</name></author>" if author else ""
-    return f"<entry><id>urn:{escape(title)}</id><title>{escape(title)}</title>{byline}<summary>{escape(summary)}</summary>{links}</entry>"
+    described = f"<title>{escape(title)}</title>{byline}<summary>{escape(summary)}</summary>"
+    return f"<entry><id>urn:{escape(title)}</id>{described}{links}</entry>"
 
 
 def feed(*parts):

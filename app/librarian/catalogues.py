@@ -105,7 +105,7 @@ def search_large(library: Library, text: str) -> list[str]:
         if error:
             notes.append(f"Catalogue {catalogue.id} could not be reached, so it may have more than is cached: {error}")
         elif not catalogue.search_template:
-            notes.append(f"Catalogue {catalogue.id} is large and has no search, so only its first pages are known.")
+            notes.append(f"Catalogue {catalogue.id} has no search and could not be read whole, so it may have more.")
     return notes
 
 

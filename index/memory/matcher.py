@@ -28,8 +28,8 @@ class Setting(NamedTuple):
 
 
 SETTINGS = {
-    "default": Setting(1.35, 1.7, 1.2),
-    "talkative": Setting(1.1, 1.4, 1.1),
+    "default": Setting(1.3, 1.5, 1.2),
+    "talkative": Setting(1.0, 1.2, 1.1),
     "quiet": Setting(1.9, 2.4, 1.5),
     "index-two-keywords": Setting(2, 2, 1, counts_index_words=True),
     "index-one-keyword": Setting(1, 1, 1, counts_index_words=True),
@@ -62,7 +62,7 @@ def scores(index: MemoryIndex, prompt: str, setting: Setting) -> list[Score]:
     else:
         candidates = [index.stems(file) for file in ranked[:_CANDIDATES]]
         pairs = _pairs(asked, weights, candidates)
-        found = [_score(file, distinct, weights, pairs) for file in candidates]
+        found = [_score(file, distinct, weights, pairs[file.name]) for file in candidates]
     return sorted((each for each in found if each.score), key=lambda each: (-each.score, each.name))
 
 
@@ -78,18 +78,23 @@ def _weight(keyword: Keyword, files: int, size: int) -> float:
     return rarity * (_EVERYDAY if is_everyday(keyword.stem) else _IDENTIFIER if keyword.is_identifier else 1)
 
 
-def _pairs(asked: list[Keyword], weights: dict[str, float], candidates: list[Stems]) -> dict[str, float]:
-    """Neighbouring words of the prompt that are neighbours in a file too, worth less the more files have them."""
-    pairs = {}
-    for left, right in pairwise(asked[: 4 * _MOST_KEYWORDS]):
-        if left.typed != right.typed and (left.stem in weights or right.stem in weights):
-            pair = f" {left.stem} {right.stem} "
-            if files := sum(pair in file.all for file in candidates):
-                pairs[pair] = _PAIR / files
-    return pairs
+def _pairs(asked: list[Keyword], weights: dict[str, float], candidates: list[Stems]) -> dict[str, list[float]]:
+    """What each file earns for neighbouring words of the prompt that are neighbours in it, shared among all such."""
+    neighbours = (
+        f" {left.stem} {right.stem} "
+        for left, right in pairwise(asked[: 4 * _MOST_KEYWORDS])
+        if left.typed != right.typed and (left.stem in weights or right.stem in weights)
+    )
+    earned: dict[str, list[float]] = {file.name: [] for file in candidates}
+    for pair in set(neighbours):
+        in_summary = [file for file in candidates if pair in file.heading]
+        holders = in_summary or [file for file in candidates if pair in file.all]
+        for file in holders:
+            earned[file.name].append(_PAIR * (2 if in_summary else 1) / len(holders))
+    return earned
 
 
-def _score(file: Stems, asked: dict[str, Keyword], weights: dict[str, float], pairs: dict[str, float]) -> Score:
+def _score(file: Stems, asked: dict[str, Keyword], weights: dict[str, float], paired: list[float]) -> Score:
     """Each further word adds less, and a long file's count for less, so that bulk alone does not win."""
     dilution = min(1, (_USUAL_CHARACTERS / len(file.all)) ** 0.15)
     held = sorted(
@@ -100,7 +105,6 @@ def _score(file: Stems, asked: dict[str, Keyword], weights: dict[str, float], pa
         ),
         reverse=True,
     )
-    paired = [value * (2 if pair in file.heading else 1) for pair, value in pairs.items() if pair in file.all]
     values = sorted([value for value, _ in held] + paired, reverse=True)
     total = sum(value * _DECAY**place for place, value in enumerate(values))
     return Score(file.name, round(total, 2), list(dict.fromkeys(typed for _, typed in held))[:5])

@@ -105,9 +105,11 @@ def _compare(wanted: Title, page: TitlePage) -> Evidence:
     verdict, detail = _compare_words(wanted, found, on_page)
     if verdict == Verdict.RIGHT and (volume or "1") != (wanted.volume or "1"):
         verdict, detail = Verdict.UNSURE, ", but only one of the two names a volume"
-    is_other_part = page.has_part_name and wanted.sub and not on_page.issuperset(wanted.sub)
-    if verdict == Verdict.RIGHT and is_other_part and not set(subtitle) <= set(wanted.whole):
-        verdict, detail = Verdict.UNSURE, f", but “{page.subtitle}” under it may name another volume"
+    # A subtitle set as large as the title names one part of a set. A small one is a tag line, and may differ.
+    part = set(found.sub or (subtitle if page.has_part_name else ()))
+    if verdict == Verdict.RIGHT and set(wanted.sub) - on_page and part - set(wanted.whole):
+        is_other_kind = PARTICULAR_KINDS & set(wanted.sub) - on_page and part & (KINDS | PARTICULAR_KINDS)
+        verdict, detail = Verdict.WRONG if is_other_kind else Verdict.UNSURE, ", but its subtitle names another part"
     return Evidence(verdict, f"{says}{detail}.")
 
 
@@ -126,7 +128,7 @@ def _compare_words(wanted: Title, found: Title, on_page: set[str]) -> tuple[Verd
     if not (set(wanted.whole) & set(found.whole)) - kinds:
         is_subtitle = not unprinted and len(wanted.main) > 2
         return (Verdict.UNSURE, ", with the ordered words under it") if is_subtitle else (Verdict.WRONG, "")
-    if extra or (unprinted and missing):
+    if extra or (unprinted - KINDS and missing):
         is_near = len(unprinted) == 1 and not unordered and len(found.main) > 2 and found.main[0].isascii()
         return Verdict.UNSURE if is_near else Verdict.WRONG, f", without “{' '.join(sorted(unprinted))}”"
     if missing:

@@ -27,9 +27,7 @@ def read(location: str, trust: Trust, validators: list[str]) -> Contents | None:
     page = _get(start, trust, {name: value for name, value in conditions.items() if value})
     if page.status == 304:
         return None
-    if page.status == 404:
-        raise BookwheelError("There is no feed at that address.", "Check it; an OPDS address often ends in /opds.")
-    root = parse(page.body, page.url)
+    root = _feed(page)
     found, is_whole, pages = _walk(
         root, {start, page.url}, trust, limits.FEED_REQUESTS if is_url(location) else _LOCAL_PAGES
     )
@@ -52,10 +50,10 @@ def parse(data: bytes, base: str) -> Feed:
 
 
 def _walk(root: Feed, seen: set[str], trust: Trust, most_pages: int) -> tuple[list[Publication], bool, int]:
-    """Follow paging before navigation, within a budget. Returns the books, whether that was all, and the pages read."""
+    """Paging first, then navigation. Returns the books, whether that was all, and the number of pages read."""
     found: dict[str, Publication] = {}
     waiting: deque[str] = deque()
-    feed, pages = root, 1
+    feed, pages, has_holes = root, 1, False
     while True:
         found.update((each.entry, _located(each, trust)) for each in feed.publications if each.entry not in found)
         if len(found) > limits.LISTINGS:
@@ -67,10 +65,22 @@ def _walk(root: Feed, seen: set[str], trust: Trust, most_pages: int) -> tuple[li
         while waiting and (waiting[0] in seen or not _is_within(waiting[0], trust)):
             waiting.popleft()
         if not waiting or pages >= most_pages:
-            return list(found.values()), not waiting, pages
+            return list(found.values()), not (waiting or has_holes), pages
         seen.add(url := waiting.popleft())
-        page, pages = _get(url, trust, {}), pages + 1
-        feed = parse(page.body, page.url) if page.status == 200 else Feed("")
+        pages += 1
+        try:
+            feed = _feed(_get(url, trust, {}))
+        except BookwheelError:
+            # One section may be for members only, but a lost next page means that the catalogue is in trouble.
+            if url == feed.next:
+                raise
+            feed, has_holes = Feed(""), True
+
+
+def _feed(page: "_Page") -> Feed:
+    if page.status != 200:
+        raise BookwheelError("There is no feed at that address.", "Check it; an OPDS address often ends in /opds.")
+    return parse(page.body, page.url)
 
 
 def _is_within(url: str, trust: Trust) -> bool:

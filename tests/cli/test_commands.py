@@ -64,8 +64,8 @@ def test_every_other_command_prints_for_people_and_for_programs(library, tmp_pat
         run(*command.split())
     looks = (
         "list|search sluice|contents tidal-mills|read tidal-mills|quote tidal-mills wallower|scout swarms|shelf list|"
-        "market list|market search bees|market catalogues|market refresh|offer list --all|gap list --all|contract check|"
-        "stats|recall report|recall replay|doctor|setup cursor --dry-run"
+        "market list|market search bees|market catalogues|market refresh|offer list --all|gap list --all|"
+        "contract check|stats|recall report|recall replay|doctor|setup cursor --dry-run"
     )
     for command in looks.split("|"):
         printed = run(*command.split()).stdout

@@ -40,7 +40,8 @@ def test_a_sloppy_package_is_still_read(tmp_path):
 
 
 def test_an_epub_follows_its_page_list_and_contents(tmp_path):
-    nav = """<nav epub:type="toc"><ol><li><a href="a.xhtml">Milk</a><ol><li><a href="a.xhtml#r">Rennet</a></li></ol></li></ol></nav>
+    nav = """<nav epub:type="toc"><ol><li><a href="a.xhtml">Milk</a>
+    <ol><li><a href="a.xhtml#r">Rennet</a></li></ol></li></ol></nav>
     <nav epub:type="page-list"><ol><li><a href="a.xhtml#p7">7</a></li><li><a href="a.xhtml#p8">8</a></li></ol></nav>"""
     text = (
         f'<p id="p7">{SENTENCE}<span id="p8">8</span> It sets.</p><h2 id="r">Rennet</h2><pre>if warm:\n    stir()</pre>'
@@ -66,7 +67,22 @@ def test_the_format_is_told_by_content(tmp_path):
     assert format_of(epub(tmp_path / "a.PDF", {"a.xhtml": xhtml(SENTENCE)}), "a.PDF") == "epub"
 
 
-MANUAL = "# Dairy Rules\n\nWash first.\n\n## Crème fraîche\n\nKeep it at 4 °C in the café.\n\n```\n# not a heading\n```\n\n## Butter\n\nChurn it.\n"
+MANUAL = """# Dairy Rules
+
+Wash first.
+
+## Crème fraîche
+
+Keep it at 4 °C in the café.
+
+```
+# not a heading
+```
+
+## Butter
+
+Churn it.
+"""
 
 
 @pytest.mark.parametrize(

@@ -1,4 +1,6 @@
 import pytest
+from pypdf import PdfWriter
+from pypdf.xmp import XmpInformation
 
 from bookwheel.ingest.extract import read_opening
 from bookwheel.ingest.identity.title_page import identify
@@ -60,6 +62,14 @@ def test_the_pages_decide_whatever_the_metadata_says(tmp_path, title_page, verdi
     )
 
 
+@pytest.mark.parametrize(
+    ("subtitle", "verdict"), [("Reference Manual", "right"), ("A Tutorial", "wrong"), ("Ponds", "unsure")]
+)
+def test_a_subtitle_set_as_large_as_the_title_names_a_part(tmp_path, subtitle, verdict):
+    found = opening(tmp_path, line("Tidal Mills - Reference Manual", 20))
+    assert check(found, Order(f"Tidal Mills: {subtitle}")).verdict == verdict
+
+
 def test_an_isbn_settles_a_doubt_but_not_a_wrong_title(tmp_path):
     found = opening(tmp_path, *MILLS)
     assert check(found, Order("Mill User Guide", isbn="0306406152")).verdict == "right"
@@ -75,6 +85,15 @@ def test_junk_metadata_gives_way_to_the_title_page(tmp_path):
     title_page = (line("Tidal Mills", 24), line("Version 2.1", 24), line("by Ada Marsh, University of Kent", 12))
     identity = identify(opening(tmp_path, *title_page, title="Microsoft Word - final.docx", author="Administrator"))
     assert (identity.title, identity.authors) == ("Tidal Mills", ["Ada Marsh"])
+
+
+def test_xmp_names_a_pdf_that_has_no_title_page_and_no_other_title(tmp_path):
+    writer = PdfWriter(making.pdf(tmp_path / "a.pdf", [[FILLER] * 9]))
+    claims = XmpInformation.create()
+    claims.dc_title, claims.dc_creator = {"x-default": "Tidal Mills"}, ["Ada Marsh"]
+    writer.xmp_metadata, writer.metadata = claims, None
+    writer.write(tmp_path / "b.pdf")
+    assert str(identify(read_opening(tmp_path / "b.pdf", "pdf"))) == "Tidal Mills, by Ada Marsh"
 
 
 def test_an_epub_without_a_title_page_takes_its_metadata_and_is_unsure(tmp_path):

@@ -22,6 +22,7 @@ TEXTS = {
     "Plain": "Pointers belong to C alone.",
     "Stats": "Factors belong to R alone.",
     "Paths": "Call os.path.join on the pieces.",
+    "Scattered": "Join the path, as the os likes its path: os, join.",
     "Snake": "Raise max_retry_count with care.",
     "Camel": "Then parseHttpHeader is invoked.",
     "French": "Une crème brûlée, and a plain cafe.",
@@ -40,7 +41,8 @@ def stocked(tmp_path_factory):
         add_text(
             library,
             folder,
-            Dairy="Intro.\n\n## 1. Milk\n\nWarm it.\n\n### Notes\n\nSlowly.\n\n## 2. Curd\n\nCut it.\n\n### Notes\n\nif a != b",
+            Dairy="Intro.\n\n## 1. Milk\n\nWarm it.\n\n### Notes\n\nSlowly.\n\n"
+            "## 2. Curd\n\nCut it.\n\n### Notes\n\nif a != b",
         )
         add(library, making.book(folder / "a.pdf"), shelves=["Mills"])
         librarian.shelving.create(library, "Bare")
@@ -56,7 +58,7 @@ def stocked(tmp_path_factory):
         ("C", "plain"),
         ("What is R?", "stats"),
         ("os.path.join", "paths"),
-        ("join", "paths"),
+        ("join pieces", "paths"),
         ("max_retry_count", "snake"),
         ("maxRetryCount", "snake"),
         ("retry", "snake"),

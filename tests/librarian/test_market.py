@@ -49,6 +49,14 @@ def test_paging_and_navigation_are_followed_and_a_book_is_listed_once(library, s
     assert listed(library) == ["ash", "elm"] and len(server.requests) == 3
 
 
+def test_a_closed_section_is_passed_over_and_a_lost_page_is_an_error(library, server):
+    server.routes = {"/opds": feed(f"<entry>{link('subsection', 'members')}</entry>", entry("Ash", "a.pdf"))}
+    name = librarian.catalogues.add(library, f"{server.url}/opds")
+    assert "could not be read whole" in librarian.scouting.scout(library, "kites").notes[0]
+    server.routes["/opds"] = feed(link("next", "lost"))
+    assert librarian.catalogues.refresh(library, [name])[0].error and listed(library) == ["ash"]
+
+
 def test_a_large_catalogue_is_searched_and_never_crawled(library, server):
     def endless(request):
         number = len(server.requests)
@@ -60,7 +68,8 @@ def test_a_large_catalogue_is_searched_and_never_crawled(library, server):
 
     server.routes = {
         "/opds": endless,
-        "/describe": b'<OpenSearchDescription><Url type="application/atom+xml" template="/find?q={searchTerms}&amp;p={startPage?}"/></OpenSearchDescription>',
+        "/describe": b'<OpenSearchDescription><Url type="application/atom+xml" '
+        b'template="/find?q={searchTerms}&amp;p={startPage?}"/></OpenSearchDescription>',
         "/find": feed(entry("Kites & Gliders", "k.pdf")),
     }
     librarian.catalogues.add(library, f"{server.url}/opds")
@@ -202,7 +211,8 @@ def test_a_real_calibre_server_with_a_digest_login(library, project, tmp_path, m
     subprocess.run(["calibre-server", *users, "--manage-users", "--", "add", "me", "hush"], check=True)
     with socket.create_server(("127.0.0.1", 0)) as probe:
         port = probe.getsockname()[1]
-    options = f"--listen-on 127.0.0.1 --port {port} --enable-auth --disable-use-bonjour --disable-fallback-to-detected-interface"
+    options = f"--listen-on 127.0.0.1 --port {port} --enable-auth --disable-use-bonjour"
+    options += " --disable-fallback-to-detected-interface"
     with subprocess.Popen(["calibre-server", *users, *options.split(), shelf]) as process:
         try:
             for _ in range(300):
