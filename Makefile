@@ -1,6 +1,7 @@
 PYTHON ?= python3
 VENV ?= .venv
 BIN := $(VENV)/bin
+INSTALL := PYTHONWARNINGS=ignore $(BIN)/pip install -q -e
 PACKAGES := app ingest index shelves
 
 .PHONY: run test lint bench screenshots reference
@@ -31,11 +32,11 @@ $(BIN)/pip:
 	$(PYTHON) -m venv $(VENV) || ($(PYTHON) -m venv --without-pip $(VENV) && $(PYTHON) -m pip --python $(BIN)/python install -q pip)
 
 $(VENV)/.run: pyproject.toml | $(BIN)/pip
-	$(BIN)/pip install -q -e .
+	$(INSTALL) .
 	@touch $@
 
 $(VENV)/.dev: pyproject.toml | $(BIN)/pip
-	$(BIN)/pip install -q -e '.[dev]'
+	$(INSTALL) '.[dev]'
 	@touch $@ $(VENV)/.run
 
 # mypy cannot follow the package-dir mapping, so it is shown the folders under their installed name.

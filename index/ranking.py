@@ -136,7 +136,9 @@ def _scores(evidence: Evidence, weights: Array) -> Array:
     implied = _IMPLIED * np.sqrt(evidence.spread / (snapshot.group_sizes[:, None] + 10))
     text, heading = synonyms.widened(snapshot, query.terms, evidence.text), evidence.heading
     cells = snapshot.groups[text.docs] * len(query.terms) + text.terms
-    own = np.bincount(text.docs, np.maximum(text.strengths - implied.take(cells), 0.01) * weights.take(cells), size)
+    own: Array = np.bincount(
+        text.docs, np.maximum(text.strengths - implied.take(cells), 0.01) * weights.take(cells), size
+    )
     in_heading = heading.strengths * weights[snapshot.groups[heading.docs], heading.terms]
     own = own + _HEADING * np.bincount(heading.docs, in_heading, size)
 

@@ -22,6 +22,7 @@ from bookwheel.app.tui.widgets.bars import KeyBar, TopBar
 from bookwheel.shelves.files import replace_text
 from bookwheel.shelves.project.place import Project
 from bookwheel.shelves.states import OfferState
+from bookwheel.shelves.text import one_line
 
 # Each is imported when it is first shown, so that the first screen comes quickly.
 _PANES = {
@@ -120,7 +121,7 @@ class Bookwheel(App[None]):
             text.row(
                 text.title(f"{self.get_key_display(binding):>7}  "),
                 f"{binding.description:<18}",
-                text.muted(f"  {binding.tooltip}"),
+                text.muted(one_line(binding.tooltip, 41)),
             )
             for _, binding in self._actions(self.screen)
             if not binding.key.isdigit()

@@ -79,7 +79,7 @@ class Reader(Screen[None]):
 
     def _show(self, page: ReadPage, marks: tuple[tuple[int, int], ...], offset: int | None) -> None:
         self._page = page
-        self._text.update(text.marked(page.text, marks) if page.text else text.muted("This page has no text."))
+        self._text.update(text.page(page.text, marks) if page.text else text.muted("This page has no text."))
         self._sheet.border_title = text.plain(page.citation)
         self._sheet.border_subtitle = f"{page.page} of {self._pages}"
         if offset is None:
@@ -87,7 +87,9 @@ class Reader(Screen[None]):
             self._contents.move_to(
                 bisect_right([(each.page, each.offset) for each in self._contents.items], (page.page, offset)) - 1
             )
-        lines_above = len(text.plain(page.text[:offset]).wrap(max(self._sheet.scrollable_content_region.width, 20))) - 3
+        lines_above = (
+            len(text.page(page.text[:offset], ()).wrap(max(self._sheet.scrollable_content_region.width, 20))) - 3
+        )
         self._sheet.scroll_to(y=max(lines_above, 0), animate=False)
 
     def action_turn(self, step: int) -> None:

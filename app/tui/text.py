@@ -1,6 +1,7 @@
 """Styled text. A plain string would be read as markup, so whatever comes from a book goes through here."""
 
 import os
+import re
 from collections.abc import Iterable
 
 from textual.content import Content, Span
@@ -8,6 +9,7 @@ from textual.content import Content, Span
 from bookwheel.shelves.text import printable
 
 MUTED, ACCENT = "$foreground 60%", "$primary"
+_LINE_OF_PROSE = re.compile(r"(?m)^(?=(?:\S+ ){7})(?!.*(?:[{}=|]|\. \. ))(.*[^\d;:\n])\n(?=[^\W\d]|[(‘“])")
 _TONES = {
     "$success": ("free", "owned", "added", "fulfilled", "hit", "ok", "on", "covered", "resolved"),
     "$warning": ("pending", "offered", "review", "note", "listed", "draft"),
@@ -41,6 +43,11 @@ def chip(state: str, label: str = "") -> Content:
 
 def marked(text: str, marks: Iterable[tuple[int, int]]) -> Content:
     return Content(text.replace("\t", " "), [Span(start, end, f"bold {ACCENT}") for start, end in marks])
+
+
+def page(text: str, marks: Iterable[tuple[int, int]]) -> Content:
+    """Prose is freed to wrap at the pane's width. Code and lists keep their lines, and marks their places."""
+    return marked(_LINE_OF_PROSE.sub(r"\1 ", text), marks)
 
 
 def row(*parts: Text) -> Content:

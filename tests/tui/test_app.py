@@ -11,6 +11,7 @@ from textual.events import Key, Paste
 
 from bookwheel.app import librarian
 from bookwheel.app.mcp.tools import Tools
+from bookwheel.app.tui import text
 from bookwheel.app.tui.app import Bookwheel
 from bookwheel.app.tui.dialogs.picker import sources_in
 from tests import making
@@ -183,6 +184,11 @@ async def test_imports_take_dropped_paths_and_the_inbox_and_can_retry_and_overru
         (inboxed := library.home.inbox / "n.md").write_text("# Notes\n\nText.")
         os.utime(inboxed, (time.time() - 9,) * 2)
         await until(pilot, lambda: set(librarian.holdings.owned(library)) == {"alpine-cheese", "keeping-bees", "notes"})
+
+
+def test_prose_flows_to_the_panes_width_and_code_keeps_its_lines():
+    prose, code = f"{making.FILLER}\n{making.FILLER}", "for a in b: c = d if e else f or g and h\nprint(c)"
+    assert text.page(f"{prose}\n\n{code}", ()).plain == f"{making.FILLER} {making.FILLER}\n\n{code}"
 
 
 def test_dropped_paths_in_each_terminals_form(tmp_path):

@@ -108,7 +108,7 @@ def _catalogue(folder: Path) -> Path:
         ),
     )
     publications = [
-        {"metadata": {"title": title, "author": "Bookwheel Sample Team", "description": summary}, "links": [link]}
+        {"metadata": {"title": title, "author": "Bookwheel Team", "description": summary}, "links": [link]}
         for title, summary, link in listed
     ]
     (path := folder / "team.json").write_text(json.dumps({"metadata": {"title": "Team"}, "publications": publications}))

@@ -39,7 +39,7 @@ class BooksPane(Pane[OwnedBook]):
         Binding("s", "sort", "Sort", show=False, tooltip="By title, author, newest or length"),
         Binding("e", "edit", "Edit", show=False, tooltip="Correct the title and authors"),
         Binding("o", "original", "Open original", show=False, tooltip="In the system's viewer"),
-        Binding("r", "replace", "Replace", show=False, tooltip="With another edition, keeping its shelves"),
+        Binding("r", "replace", "Replace", show=False, tooltip="With another edition"),
         Binding("x,delete", "remove", "Remove", show=False, tooltip="Your own file is left alone"),
         Binding("u", "undo", "Undo remove", show=False),
         Binding("c", "app.connect", "Connect an agent", show=False),
@@ -50,7 +50,7 @@ class BooksPane(Pane[OwnedBook]):
     def make_rows(self) -> Rows[OwnedBook]:
         columns = [
             Column[OwnedBook]("Title", lambda book: book.title),
-            Column[OwnedBook]("Authors", lambda book: text.muted(", ".join(book.authors)), 19, needs=58),
+            Column[OwnedBook]("Authors", lambda book: text.muted(", ".join(book.authors)), 19, needs=72),
             Column[OwnedBook](
                 "Kind", lambda book: text.chip("manual" if book.is_manual else "OCR" if book.is_ocr else book.format), 6
             ),

@@ -41,7 +41,7 @@ class MarketPane(Pane[ListingCard]):
     def make_rows(self) -> Rows[ListingCard]:
         columns = [
             Column[ListingCard]("Title", lambda card: card.title),
-            Column[ListingCard]("Licence", lambda card: text.muted(card.licence), 15, needs=58),
+            Column[ListingCard]("Licence", lambda card: text.muted(card.licence), 15, needs=72),
             Column[ListingCard]("Price", _terms, 11, is_number=True),
         ]
         return Rows(columns, lambda card: card.listing)

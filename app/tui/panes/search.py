@@ -80,7 +80,7 @@ class SearchPane(Pane[Hit]):
         return text.lines(
             text.title(page.citation),
             "",
-            text.marked(page.text, librarian.searching.marks(page.text, self.filter.value)),
+            text.page(page.text, librarian.searching.marks(page.text, self.filter.value)),
         )
 
     def submitted(self) -> None:
