@@ -2,12 +2,15 @@
 
 
 def main() -> None:
-    from bookwheel.app.startup import prepare
+    try:
+        from bookwheel.app.startup import prepare
 
-    prepare()
-    from bookwheel.app.cli import program
+        prepare()
+        from bookwheel.app.cli import program
 
-    program.run(program.build(program.Faces(open_app=_open_app, serve=_serve)))
+        program.run(program.build(program.Faces(open_app=_open_app, serve=_serve)))
+    except KeyboardInterrupt:
+        raise SystemExit(130) from None
 
 
 def _open_app(is_demo: bool) -> None:
