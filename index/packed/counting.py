@@ -51,7 +51,8 @@ class Counter:
         used_terms, places = _renumber(np.concatenate([stems[stream], stems[others]]))
         pairs, counts = np.unique(places * len(texts) + np.concatenate([stream_docs, other_docs]), return_counts=True)
         vocabulary = np.array(list(map(lexicon.words.term_keys.__getitem__, used_terms.tolist())), KEY)
-        postings = pack(vocabulary, *np.divmod(pairs, max(len(texts), 1)), counts, len(texts))
+        pair_terms, pair_docs = np.divmod(pairs, max(len(texts), 1))
+        postings = pack(vocabulary, pair_terms, pair_docs, counts, len(texts))
 
         used_words, stream = _renumber(stream)
         return postings, Wording(

@@ -58,14 +58,13 @@ class Layout:
         sizes = np.diff(firsts, append=len(runs))
         unit = self.width[np.lexsort((self.width, runs))][firsts + (sizes - 1) // 2][runs]
         is_exact = abs(self.width - unit) < 0.02
-        columns = (self.left - np.minimum.reduceat(np.where(is_exact, self.left, 1e6), firsts)[runs]) / np.maximum(
-            unit, 1
-        )
+        margins = np.minimum.reduceat(np.where(is_exact, self.left, 1e6), firsts)[runs]
+        columns = (self.left - margins) / np.maximum(unit, 1)
         # A wider first character is code if it stands in a column, and otherwise the prose before or after.
         is_code = is_exact | ((self.width > unit) & (abs(columns - np.rint(columns)) < 0.15))
         is_code &= (2 * np.add.reduceat(is_exact, firsts) > sizes)[runs] & (unit < 0.8 * self.height)
         indents = np.rint(columns - np.minimum.reduceat(np.where(is_code, columns, 1e6), firsts)[runs])
-        return np.where(is_code & (indents <= _DEEPEST_INDENT), indents, 0).astype(np.intp)
+        return np.asarray(np.where(is_code & (indents <= _DEEPEST_INDENT), indents, 0), np.intp)
 
 
 def _median(values: Array, default: float, rank: float = 0.5) -> float:
