@@ -1,15 +1,17 @@
 """The tools as the client sees them. Their work is in `tools`, which loads while the client shakes hands."""
 
+import json
 import os
 import threading
 from collections.abc import Callable
 from contextlib import suppress
 from functools import cache
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Annotated, Any
 
 from mcp.server.mcpserver import MCPServer
 from mcp.server.mcpserver.exceptions import ToolError
 from mcp.types import ToolAnnotations
+from pydantic import BeforeValidator
 
 from bookwheel.shelves.errors import explain
 from bookwheel.shelves.text import printable
@@ -24,6 +26,15 @@ _INSTRUCTIONS = (
 _UP_FRONT = {"anthropic/alwaysLoad": True}
 _LOOKS = ToolAnnotations(read_only_hint=True)
 _RECORDS = ToolAnnotations(destructive_hint=False, open_world_hint=False)
+
+
+def _as_typed(query: object) -> object:
+    """The SDK decodes a string that reads as JSON, but `null` and `{"id": 1}` are things that people look up."""
+    wordings = query if isinstance(query, list) and query else [query]
+    return query if all(isinstance(each, str) for each in wordings) else json.dumps(query, ensure_ascii=False)
+
+
+_Query = Annotated[str | list[str], BeforeValidator(_as_typed)]
 
 
 def build(load: Callable[[], "Tools"]) -> MCPServer[Any]:
@@ -45,7 +56,7 @@ def build(load: Callable[[], "Tools"]) -> MCPServer[Any]:
 
     # On the event loop, since it takes less time than the hop to a thread would.
     @tool(_LOOKS)
-    async def search(query: str | list[str], limit: int = 5, book: str = "", shelf: str = "") -> str:
+    async def search(query: _Query, limit: int = 5, book: str = "", shelf: str = "") -> str:
         """The best passages for any text, with citations. "Quotes" mean a phrase; a list of wordings is fused."""
         return answer(lambda tools: tools.search([query] if isinstance(query, str) else query, limit, book, shelf))
 

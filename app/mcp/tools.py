@@ -21,6 +21,7 @@ from bookwheel.app.librarian import (
 from bookwheel.app.librarian.library import Library
 from bookwheel.app.mcp import replies
 from bookwheel.shelves.home import Home
+from bookwheel.shelves.project import digest
 from bookwheel.shelves.project.place import Project
 from bookwheel.shelves.states import OfferState
 
@@ -40,7 +41,7 @@ class Tools:
     def warm_up(self) -> None:
         """Mend what a killed process left behind, before a call has to wait for that."""
         searchable.stock(self.library)
-        if notebook.rows(self.library, self.project):
+        if notebook.rows(self.library, self.project) != digest.load_notebook(self.project):
             notebook.publish(self.library, self.project)
         if jobs.count_unclaimed(self.library):
             runners.start_in_background(self.library)

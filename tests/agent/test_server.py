@@ -7,6 +7,7 @@ import pytest
 from bookwheel.app import librarian
 from bookwheel.app.mcp.server import build
 from bookwheel.app.mcp.tools import Tools
+from bookwheel.shelves.project import digest
 from tests import making
 from tests.doing import add, add_text, notebook, stock_market
 
@@ -77,3 +78,16 @@ async def test_five_hits_fit_in_about_two_kilobytes(connect, library, tmp_path):
         found = await call(client, "search", query="swept bench")
     assert found.count("book=tidal-mills") == 5 and len(found.encode()) < 2200
     assert librarian.searching.search(library, ["swept bench"]).hits[5]
+
+
+@pytest.mark.parametrize("query", ['{"gears": 1}', "null", "[1, 2]", "true", "404", '["gears"]'])
+async def test_a_query_that_reads_as_json_is_still_a_query(connect, library, tmp_path, query):
+    add_text(library, tmp_path, Replies='It answers {"gears": 1}, null, [1, 2], true or 404.')
+    async with connect() as client:
+        assert "book=replies" in await call(client, "search", query=query)
+
+
+def test_a_starting_server_mends_the_hooks_copy_of_the_notebook(library, project):
+    digest.save_notebook(project, [digest.Row("forgotten just before a crash", "miss", [], None)])
+    Tools(library, project).warm_up()
+    assert digest.load_notebook(project) == []
