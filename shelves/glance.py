@@ -98,7 +98,9 @@ class Glance:
         with self._lock:
             try:
                 if self._connection is None:
-                    self._connection = sqlite3.connect(self._home.database, timeout=BUSY_SECONDS, check_same_thread=False)
+                    self._connection = sqlite3.connect(
+                        self._home.database, timeout=BUSY_SECONDS, check_same_thread=False
+                    )
                     self._connection.execute("PRAGMA query_only = ON")
                 return self._connection.execute(query, parameters).fetchall()
             except sqlite3.Error as error:

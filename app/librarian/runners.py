@@ -46,6 +46,6 @@ def start_in_background(library: Library) -> None:
         stdin=subprocess.DEVNULL,
         stdout=subprocess.DEVNULL,
         stderr=subprocess.DEVNULL,
-        start_new_session=True,
+        process_group=0,  # Not a new session: Linux shares time between sessions evenly, however nice they are.
     )
     threading.Thread(target=process.wait, daemon=True).start()
