@@ -146,7 +146,8 @@ def _serve(pipe: Connection) -> None:
     _cap_memory()
     # A book is many objects and almost no cycles, so looking for those is seldom worth the time.
     gc.set_threshold(200_000)
-    importlib.import_module("bookwheel.ingest.extract")
+    for module in ("extract", "sources", "pdf.reader", "epub.reader"):  # While the parent is still loading its own.
+        importlib.import_module(f"bookwheel.ingest.{module}")
     last_report = 0.0
 
     def progress(share: float) -> None:
