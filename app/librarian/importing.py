@@ -49,14 +49,14 @@ def run(
         name = stack.enter_context(runners.lease(library))
         indexer = stack.enter_context(Indexer(library))
         runner = _Runner(library, name, workers or stack.enter_context(Workers()), indexer, watcher)
-        mine = runner.work(ids)
+        runner.work(ids)
         while ids is not None and _await_others(library, ids):
-            mine += runner.work(ids)
+            runner.work(ids)
         indexer.finish()
     books.publish_titles(library)
     gaps.review(library)
     arrivals.sweep(library)
-    return jobs.reports(library, sorted({*mine, *(ids or ())}))
+    return jobs.reports(library, sorted({*runner.claimed, *(ids or ())}))
 
 
 def _await_others(library: Library, ids: Collection[int]) -> bool:
@@ -74,11 +74,11 @@ class _Runner:
         self._waiting: deque[_Step] = deque()
         self._scans: deque[_Step] = deque()
         self._active: dict[int, _Step] = {}
-        self._claimed: list[int] = []
+        self.claimed: set[int] = set()
         self._indexer = indexer
         self._ticked = time.monotonic()
 
-    def work(self, ids: Collection[int] | None) -> list[int]:
+    def work(self, ids: Collection[int] | None) -> None:
         self._claim(ids)
         while self._waiting or self._scans or self._active:
             self._dispatch()
@@ -89,7 +89,6 @@ class _Runner:
                     self._advance(self._active.pop(job_id), message)
             if time.monotonic() - self._ticked > _TICK_SECONDS:
                 self._tick()
-        return self._claimed
 
     def _claim(self, ids: Collection[int] | None) -> None:
         with self._library.db.write() as session:
@@ -101,7 +100,7 @@ class _Runner:
             self._enqueue(job)
 
     def _enqueue(self, job: Job) -> None:
-        self._claimed.append(job.id)
+        self.claimed.add(job.id)
         if job.file and (self._library.home.originals / job.file).exists():
             self._waiting.append(self._reading(job, with_ocr=False))
         else:
@@ -129,7 +128,7 @@ class _Runner:
             job.file = result
             is_known = library.db.rows(select(Book.id).where(Book.file == result))
             if is_known and not job.is_checked:
-                arrivals.record(library, job, None)
+                self._record(job, None)
             else:
                 self._waiting.appendleft(self._reading(job, with_ocr=False))
         elif isinstance(result, ScanError) and job.may_ocr and can_ocr():
@@ -137,13 +136,15 @@ class _Runner:
         else:
             assert isinstance(result, Extraction | Check | BookwheelError)
             self._dispatch_unless_scans()
-            recorded = arrivals.record(library, job, result)
-            if recorded.next_job:
-                self._enqueue(recorded.next_job)
-            if recorded.revision and isinstance(result, Extraction):
-                self._indexer.take(
-                    recorded.revision, result.words, is_ending=0 < len(self._waiting) <= 3 * self._workers.size
-                )
+            self._record(job, result)
+
+    def _record(self, job: Job, result: Extraction | Check | BookwheelError | None) -> None:
+        recorded = arrivals.record(self._library, job, result)
+        if recorded.next_job:
+            self._enqueue(recorded.next_job)
+        if recorded.revision and isinstance(result, Extraction):
+            is_ending = 0 < len(self._waiting) <= 3 * self._workers.size
+            self._indexer.take(recorded.revision, result.words, is_ending=is_ending)
 
     def _dispatch_unless_scans(self) -> None:
         """Keep the workers fed while this process writes."""
@@ -166,9 +167,9 @@ class _Runner:
         self._scans = deque(step for step in self._scans if step.job.id in wanted)
         self._indexer.flush_if_due()
         if self._watcher:
-            done = len(self._claimed) - len(wanted) + sum(step.progress for step in self._active.values())
+            done = len(self.claimed) - len(wanted) + sum(step.progress for step in self._active.values())
             steps = (
                 f"{step.name} {os.path.basename(sources.shown(step.job.source, is_own=False))}"
                 for step in self._active.values()
             )
-            self._watcher(done / len(self._claimed), ", ".join(steps))
+            self._watcher(done / len(self.claimed), ", ".join(steps))

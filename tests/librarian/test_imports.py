@@ -1,12 +1,15 @@
+import itertools
 import os
 import sqlite3
 import threading
 import time
+from contextlib import ExitStack
 
 import pytest
 
 from bookwheel.app import librarian
 from bookwheel.shelves.errors import BookwheelError
+from bookwheel.shelves.records import Job
 from tests import making
 from tests.doing import add, hits
 
@@ -172,3 +175,39 @@ def test_a_scan_is_read_by_ocr_after_the_text_books_and_marked(library, tmp_path
     assert {tuple(books) for doing, books in steps if doing.startswith("OCR")} == {("keeping-bees",)}
     [hit] = librarian.searching.search(library, ['"sluice gate at high tide"']).hits
     assert hit.citation.startswith("Ada Marsh, Tidal Mills, ") and hit.citation.endswith("(OCR)")
+
+
+def test_waiting_for_another_runner_counts_no_job_twice(library, tmp_path, monkeypatch):
+    for name in "ab":
+        (tmp_path / f"{name}.md").write_text(f"# Book {name}\n\nText.")
+    ids = librarian.jobs.queue(library, [str(tmp_path / "a.md"), str(tmp_path / "b.md")], librarian.jobs.Request())
+    await_others, waits, shares = librarian.importing._await_others, itertools.count(), []
+    with ExitStack() as other:
+        with library.db.write() as session:
+            session.get_one(Job, ids[1]).runner = other.enter_context(librarian.runners.lease(library))
+
+        def other_dies_at_last(*arguments):
+            if next(waits) == 3:
+                other.close()
+            return await_others(*arguments)
+
+        monkeypatch.setattr(librarian.importing, "_await_others", other_dies_at_last)
+        monkeypatch.setattr(librarian.importing, "_TICK_SECONDS", 0)
+        reports = librarian.importing.run(library, ids, lambda share, _step: shares.append(share))
+    assert [report.status for report in reports] == ["added", "added"]
+    assert 1 / 2 in shares
+
+
+def test_a_duplicate_is_read_after_all_if_its_twin_is_replaced_meanwhile(library, tmp_path, monkeypatch):
+    add(library, first := making.book(tmp_path / "first.pdf"))
+    second, record = making.book(tmp_path / "second.pdf", chapters={"Weirs": making.FILLER}), librarian.arrivals.record
+
+    def twin_is_replaced_first(library, job, result):
+        if result is None:
+            add(library, second, replaces="tidal-mills")
+        return record(library, job, result)
+
+    monkeypatch.setattr(librarian.arrivals, "record", twin_is_replaced_first)
+    librarian.jobs.queue(library, [str(first)], librarian.jobs.Request())
+    assert [report.status for report in librarian.importing.run(library)] == ["added"]
+    assert len(owned(library)) == 2
