@@ -7,7 +7,7 @@ from collections import defaultdict
 from dataclasses import dataclass
 from pathlib import Path
 
-from sqlalchemy import select
+from sqlalchemy import ColumnElement, select, true
 
 from bookwheel.app.librarian import demand, notebook
 from bookwheel.app.librarian.library import Library
@@ -50,11 +50,16 @@ def report(library: Library, project: Project, topic: str, title: str | None = N
 
 def ranked(library: Library, *, include_closed: bool = False) -> list[GapReport]:
     """By how many projects want each, then by how often."""
+    reports = _reports(library, true() if include_closed else Gap.state == GapState.OPEN)
+    return sorted(reports, key=lambda report: (-len(report.projects), -report.demand))
+
+
+def _reports(library: Library, is_wanted: ColumnElement[bool]) -> list[GapReport]:
     with library.db.read() as session:
         demands = defaultdict(list)
-        for found in session.scalars(select(Demand)):
+        for found in session.scalars(select(Demand).join(Gap).where(is_wanted)):
             demands[found.gap_id].append(found)
-        reports = [
+        return [
             GapReport(
                 gap=str(gap.id),
                 topic=gap.topic,
@@ -65,14 +70,12 @@ def ranked(library: Library, *, include_closed: bool = False) -> list[GapReport]
                 books=gap.covering_books,
                 listings=gap.covering_listings,
             )
-            for gap in session.scalars(select(Gap).order_by(Gap.id.desc()))
-            if include_closed or gap.state == GapState.OPEN
+            for gap in session.scalars(select(Gap).where(is_wanted).order_by(Gap.id.desc()))
         ]
-    return sorted(reports, key=lambda report: (-len(report.projects), -report.demand))
 
 
 def _one(library: Library, gap_id: int) -> GapReport:
-    return next(report for report in ranked(library, include_closed=True) if report.gap == str(gap_id))
+    return _reports(library, Gap.id == gap_id)[0]
 
 
 def close(library: Library, gap: str, state: GapState) -> GapReport:
