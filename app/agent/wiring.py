@@ -162,7 +162,7 @@ def _load(path: Path) -> Settings:
 
 def _dump(path: Path, settings: Settings) -> str:
     if path.suffix == ".toml":
-        return tomlkit.dumps(settings) if tomlkit.dumps(settings).strip() else ""
+        return text if (text := tomlkit.dumps(settings)).strip() else ""
     text = json.dumps(settings, indent=2, ensure_ascii=False)
     return text.encode(errors="backslashreplace").decode() + "\n" if settings else ""
 

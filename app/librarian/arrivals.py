@@ -8,7 +8,7 @@ from typing import NamedTuple
 from sqlalchemy import delete, insert, select, update
 from sqlalchemy.orm import Session
 
-from bookwheel.app.librarian import books, listings, notebook, offers, runners, shelving
+from bookwheel.app.librarian import listings, notebook, offers, runners, shelving
 from bookwheel.app.librarian.library import Library
 from bookwheel.ingest import sources
 from bookwheel.ingest.document import Body
@@ -18,7 +18,7 @@ from bookwheel.ingest.identity.titles import work_of
 from bookwheel.ingest.identity.verdict import Check, Order, Verdict, check, names_another_book
 from bookwheel.shelves.errors import BookwheelError
 from bookwheel.shelves.files import sync
-from bookwheel.shelves.records import Book, Job, Offer, Page, Section, new_revision
+from bookwheel.shelves.records import IS_OWNED, Book, Job, Offer, Page, Section, new_revision
 from bookwheel.shelves.states import UNFINISHED, JobState
 from bookwheel.shelves.text import free_id, one_line, slug
 
@@ -87,10 +87,10 @@ def _store(session: Session, job: Job, extraction: Extraction) -> Book:
 
     book = _earlier_edition(session, job)
     if book is None:
-        session.execute(delete(Book).where(Book.id == slug(title), ~books.IS_OWNED))
+        session.execute(delete(Book).where(Book.id == slug(title), ~IS_OWNED))
         book_id = free_id(title, str(job.file), lambda candidate: session.get(Book, candidate) is not None)
         book = Book(id=book_id, title=title, authors=authors, work=work_of(title))
-        twins = session.scalars(select(Book).where(Book.work == book.work, books.IS_OWNED))
+        twins = session.scalars(select(Book).where(Book.work == book.work, IS_OWNED))
         if twin := next((twin for twin in twins if share_a_name(twin.authors, authors)), None):
             job.warnings = [*job.warnings, f"The library has this work in another file, as {twin.id}."]
     else:

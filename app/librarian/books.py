@@ -13,12 +13,11 @@ from bookwheel.app.librarian.library import Library
 from bookwheel.app.librarian.lookup import unknown
 from bookwheel.shelves.errors import BookwheelError
 from bookwheel.shelves.project import digest
-from bookwheel.shelves.records import Book, NotebookRow, Page, Section, Shelf, ShelfEntry, now
+from bookwheel.shelves.records import IS_OWNED, STARTS_ON_PAGE, Book, NotebookRow, Page, Section, Shelf, ShelfEntry, now
 from bookwheel.shelves.states import Outcome
 from bookwheel.shelves.text import one_line
 
 UNDO_DAYS = 30
-IS_OWNED = Book.removed_at.is_(None)
 
 
 @dataclass(frozen=True)
@@ -30,8 +29,7 @@ class Details:
 
 
 def details(library: Library, book: str) -> Details:
-    on_its_page = (Page.book_id == Section.book_id) & (Page.number == Section.page)
-    sections = select(Section.title, Page.label, Section.level).join(Page, on_its_page)
+    sections = select(Section.title, Page.label, Section.level).join(Page, STARTS_ON_PAGE)
     with library.db.read() as session:
         shelves = session.scalars(select(Shelf.name).join(ShelfEntry).where(ShelfEntry.book_id == book)).all()
         rows = session.scalars(select(NotebookRow).where(NotebookRow.outcome == Outcome.HIT))

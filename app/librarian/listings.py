@@ -7,12 +7,12 @@ from typing import Any
 from sqlalchemy import Select, select, update
 from sqlalchemy.orm import Session
 
-from bookwheel.app.librarian import books, catalogues, holdings, notebook, offers
+from bookwheel.app.librarian import catalogues, holdings, notebook, offers
 from bookwheel.app.librarian.holdings import OwnedBook
 from bookwheel.app.librarian.library import Library
 from bookwheel.app.librarian.lookup import unknown
 from bookwheel.shelves.errors import BookwheelError
-from bookwheel.shelves.records import Book, Catalogue, Listing, Offer
+from bookwheel.shelves.records import IS_OWNED, Book, Catalogue, Listing, Offer
 from bookwheel.shelves.states import Access
 from bookwheel.shelves.text import free_id, slug
 
@@ -44,7 +44,7 @@ def cards(library: Library) -> list[ListingCard]:
     is_listed = Book.work.in_(select(Listing.work)) | Book.id.in_(select(Listing.id))
     state = (
         library.db.rows(select(Catalogue.revision)),
-        library.db.rows(select(Book.id).where(books.IS_OWNED, is_listed)),
+        library.db.rows(select(Book.id).where(IS_OWNED, is_listed)),
     )
     return library.derived(_all_cards, state)
 

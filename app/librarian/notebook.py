@@ -15,7 +15,7 @@ from bookwheel.shelves import limits
 from bookwheel.shelves.errors import BookwheelError
 from bookwheel.shelves.project import contract, digest
 from bookwheel.shelves.project.place import Project
-from bookwheel.shelves.records import Book, Event, NotebookRow, Offer, now
+from bookwheel.shelves.records import IS_OWNED, Book, Event, NotebookRow, Offer, now
 from bookwheel.shelves.states import OfferState, Outcome
 from bookwheel.shelves.text import one_line
 
@@ -67,7 +67,7 @@ def rows(library: Library, project: Project) -> list[digest.Row]:
 
 def _rows(session: Session, project: Project) -> list[digest.Row]:
     """A hit is shown only with the books that are still owned."""
-    owned = set(session.scalars(select(Book.id).where(Book.removed_at.is_(None))))
+    owned = set(session.scalars(select(Book.id).where(IS_OWNED)))
     found = []
     for row in session.scalars(_live(project.root).order_by(NotebookRow.written_at.desc())):
         books = [book for book in row.books if book in owned or row.outcome != Outcome.HIT]
@@ -158,7 +158,7 @@ def take_invitation(session: Session, project: Project) -> list[str]:
 
 
 def _has_owned_book(session: Session, row: NotebookRow) -> bool:
-    return session.scalar(select(Book.id).where(Book.id.in_(row.books), Book.removed_at.is_(None))) is not None
+    return session.scalar(select(Book.id).where(Book.id.in_(row.books), IS_OWNED)) is not None
 
 
 def _set(session: Session, row: NotebookRow, outcome: Outcome, books: list[str]) -> None:

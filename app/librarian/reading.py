@@ -17,7 +17,7 @@ from bookwheel.app.librarian.page_ranges import Range
 from bookwheel.shelves import limits
 from bookwheel.shelves.errors import BookwheelError
 from bookwheel.shelves.project.place import Project
-from bookwheel.shelves.records import Page, Section
+from bookwheel.shelves.records import STARTS_ON_PAGE, Page, Section
 from bookwheel.shelves.text import quoted
 
 
@@ -118,7 +118,7 @@ def _labels(session: Session, book: str) -> Sequence[str | None]:
 
 def _contents(session: Session, book: str) -> list[ContentsEntry]:
     columns = select(Section.name, Section.title, Section.level, Section.page, Page.label, Section.offset)
-    query = columns.join(Page, (Page.book_id == Section.book_id) & (Page.number == Section.page))
+    query = columns.join(Page, STARTS_ON_PAGE)
     return [
         ContentsEntry(*row) for row in session.execute(query.where(Section.book_id == book).order_by(Section.number))
     ]

@@ -6,11 +6,11 @@ from dataclasses import dataclass
 from sqlalchemy import delete, func, select
 from sqlalchemy.orm import Session
 
-from bookwheel.app.librarian import books, holdings
+from bookwheel.app.librarian import holdings
 from bookwheel.app.librarian.library import Library
 from bookwheel.app.librarian.lookup import unknown
 from bookwheel.shelves.errors import BookwheelError
-from bookwheel.shelves.records import Book, Shelf, ShelfEntry
+from bookwheel.shelves.records import IS_OWNED, Book, Shelf, ShelfEntry
 from bookwheel.shelves.text import one_line, quoted, slug
 
 
@@ -25,7 +25,7 @@ class ShelfView:
 def shelves(library: Library) -> list[ShelfView]:
     with library.db.read() as session:
         held: dict[int, list[str]] = {}
-        entries = select(ShelfEntry.shelf, ShelfEntry.book_id).join(Book).where(books.IS_OWNED)
+        entries = select(ShelfEntry.shelf, ShelfEntry.book_id).join(Book).where(IS_OWNED)
         for shelf, book in session.execute(entries.order_by(ShelfEntry.position)):
             held.setdefault(shelf, []).append(book)
         found = session.scalars(select(Shelf).order_by(Shelf.id))

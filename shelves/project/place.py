@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 from bookwheel.shelves.files import replace_text
 from bookwheel.shelves.text import fingerprint
 
-HOOK_LOG = "hooks.log"
+HOOK_LOG, CONSENT_FILE = "hooks.log", "consent.json"
 
 
 class Project(NamedTuple):
@@ -53,7 +53,7 @@ def locate(home: str, folder: str) -> Project:
     while True:
         if os.path.exists(os.path.join(current, ".git")):
             return Project(_main_checkout(current), current, home)
-        if os.path.exists((candidate := Project.at(home, current)).path("consent.json")):
+        if os.path.exists((candidate := Project.at(home, current)).path(CONSENT_FILE)):
             return candidate
         if (parent := os.path.dirname(current)) == current:
             return Project.at(home, start)

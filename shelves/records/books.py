@@ -52,6 +52,10 @@ class Section(Record):
     offset: Mapped[int] = mapped_column(doc="Where in the page's text the section starts.")
 
 
+IS_OWNED = Book.removed_at.is_(None)
+STARTS_ON_PAGE = (Page.book_id == Section.book_id) & (Page.number == Section.page)
+
+
 class Shelf(Record):
     __tablename__ = "shelves"
 

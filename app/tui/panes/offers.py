@@ -13,6 +13,7 @@ from bookwheel.app.tui import errands, text
 from bookwheel.app.tui.background import toast
 from bookwheel.app.tui.panes.pane import Pane
 from bookwheel.app.tui.widgets.rows import Column, Rows
+from bookwheel.ingest.sources import is_url
 from bookwheel.shelves.states import OfferState
 
 
@@ -91,7 +92,7 @@ class OffersPane(Pane[OfferCard]):
 
     def action_seller(self) -> None:
         page = self.rows.current.seller_page if self.rows.current else None
-        if page and page.lower().startswith(("http://", "https://")):
+        if page and is_url(page):
             errands.open_outside(self, page)
         else:
             toast(self, "This offer has no seller's page on the web.")
