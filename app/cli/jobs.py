@@ -7,6 +7,7 @@ import typer
 from bookwheel.app.cli import output
 from bookwheel.app.cli.common import group, library, report_jobs, run_jobs
 from bookwheel.app.cli.output import Json
+from bookwheel.shelves.text import counted
 
 commands = typer.Typer()
 job = group(commands, "job", "Imports: what is under way, what failed, and what was set aside.")
@@ -44,11 +45,19 @@ def overrule(
 
 
 @job.command()
-def cancel(number: JobId, as_json: Json = False) -> None:
-    """Stop a job, whichever process is running it."""
+def cancel(
+    number: Annotated[str, typer.Argument(metavar="JOB")] = "",
+    everything: Annotated[bool, typer.Option("--all", help="Every job that is queued or running.")] = False,
+    as_json: Json = False,
+) -> None:
+    """Stop a job or all of them, whichever process is running them. Books that are finished stay."""
     from bookwheel.app.librarian.imports import jobs
 
-    output.show(as_json, jobs.reports(library(), [jobs.cancel(library(), number)]), "Cancelled.")
+    if bool(number) == everything:
+        raise typer.BadParameter("Name one job, or give --all.")
+    ids = jobs.cancel_all(library()) if everything else [jobs.cancel(library(), number)]
+    said = f"Cancelled {counted(len(ids), 'job')}." if ids else "Nothing is queued or running."
+    output.show(as_json, jobs.reports(library(), ids), said)
 
 
 @job.command()

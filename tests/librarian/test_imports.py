@@ -17,7 +17,7 @@ from bookwheel.app.librarian.upkeep import routine
 from bookwheel.shelves.errors import BookwheelError
 from bookwheel.shelves.jobs import Job
 from tests import making
-from tests.doing import add, hits
+from tests.doing import add, ask, hits, run
 
 
 def owned(library):
@@ -100,6 +100,19 @@ def test_cancelling_stops_a_job_that_another_runner_has(library, server):
     released.set()
     canceller.join()
     assert report.status == "failed" and "Cancelled" in report.reason
+
+
+def test_one_command_stops_a_mistaken_import_and_spares_what_is_done_or_set_aside(library, tmp_path):
+    add(library, making.book(tmp_path / "a.pdf"))
+    [aside] = add(library, making.bees(tmp_path / "b.pdf"), title="Alpine Cheese")
+    jobs.overrule(library, aside.job)
+    queue.add(library, [str(tmp_path / f"{number}.md") for number in range(600)], queue.Request())
+    assert "--all" in run("job", "cancel", status=2).stderr
+    assert len(ask("job", "cancel", "--all")) == 601
+    assert (runner.run(library), owned(library)) == ([], ["tidal-mills"])
+    assert [report.status for report in jobs.reports(library)] == ["failed", "added"]
+    (tmp_path / "b.pdf").unlink()
+    assert runner.run(library, [jobs.retry(library, aside.job)])[0].status == "added"
 
 
 def test_another_edition_keeps_the_id_shelves_and_notebook(library, project, tmp_path):

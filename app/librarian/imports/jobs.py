@@ -18,8 +18,9 @@ from bookwheel.shelves.lookup import numbered
 from bookwheel.shelves.offers import Offer
 from bookwheel.shelves.states import ENDED_WELL, SET_ASIDE, UNFINISHED, JobKind, JobState, OfferState
 
-_CANCELLED = "Cancelled. Retry it when you like."
+CANCELLED = "Cancelled. Retry it when you like."
 _MOST_SHOWN = 500
+_UNFINISHED = select(Job).where(Job.state.in_(UNFINISHED)).order_by(Job.id)
 
 
 @dataclass(frozen=True)
@@ -39,7 +40,7 @@ class JobReport:
 
 def unclaimed(library: Library, session: Session) -> list[Job]:
     """The unfinished jobs that no living process holds."""
-    unfinished = session.scalars(select(Job).where(Job.state.in_(UNFINISHED)).order_by(Job.id)).all()
+    unfinished = session.scalars(_UNFINISHED).all()
     alive = leases.alive(library) if unfinished else set()
     return [job for job in unfinished if job.runner not in alive]
 
@@ -109,19 +110,34 @@ def cancel(library: Library, job: str) -> int:
         return record.id
 
 
+def cancel_all(library: Library) -> list[int]:
+    """Every job that is queued or running, in any process. They leave the list, which hundreds would flood."""
+    with library.writing() as session:
+        unfinished = session.scalars(_UNFINISHED).all()
+        for job in unfinished:
+            _abandon(session, job)
+        return [job.id for job in unfinished]
+
+
 def cancel_unclaimed(library: Library, ids: Collection[int]) -> None:
     """For a runner that the user has interrupted. An accepted book is still to arrive."""
+    interrupted = set(ids)
     with library.writing() as session:
         for job in unclaimed(library, session):
-            if job.id in ids and job.kind != JobKind.LISTED:
-                _cancel(session, job)
-                job.is_dismissed = True
+            if job.id in interrupted and job.kind != JobKind.LISTED:
+                _abandon(session, job)
+
+
+def _abandon(session: Session, job: Job) -> None:
+    _cancel(session, job)
+    # A file that was set aside may be the only copy, so its job stays in sight.
+    job.is_dismissed = job.kind == JobKind.REREAD or not job.file
 
 
 def _cancel(session: Session, job: Job) -> None:
-    job.state, job.reason = JobState.FAILED, _CANCELLED
+    job.state, job.reason = JobState.FAILED, CANCELLED
     if offer := _offer_downloaded(session, job):
-        offers.fail(session, offer, _CANCELLED, is_gap=False)
+        offers.fail(session, offer, CANCELLED, is_gap=False)
 
 
 def dismiss(library: Library, job: str) -> int:
