@@ -24,7 +24,8 @@ _REFERENCE_NOT_IN_XML = re.compile(
 def parse(data: bytes) -> Element | None:
     """As XML where it is well formed, and otherwise as the HTML that it usually is. None if it is not text."""
     with suppress(etree.XMLSyntaxError):
-        parser = etree.XMLParser(resolve_entities=False, collect_ids=False, remove_comments=True, remove_pis=True)
+        # Not with `collect_ids=False`, which has libxml2 try to load the DTD that a DOCTYPE names, and fail.
+        parser = etree.XMLParser(resolve_entities=False, remove_comments=True, remove_pis=True)
         return _with_entities_as_text(etree.fromstring(data, parser))
     with suppress(UnicodeDecodeError):
         return None if is_binary(data) else parse_html(decoded(data))

@@ -36,6 +36,12 @@ def test_a_chapter_reads_the_same_however_it_is_saved(tmp_path, chapter):
     assert " ".join(plain(page.blocks).split()) == SENTENCE
 
 
+def test_the_dtd_that_a_chapter_names_is_not_loaded(tmp_path):
+    (dtd := tmp_path / "broken.dtd").write_text("<!ENTITY")
+    chapter = f'<!DOCTYPE html SYSTEM "{dtd.as_uri()}">{xhtml(f"<![CDATA[{SENTENCE}]]>")}'
+    assert plain(read(epub(tmp_path / "a.epub", {"one.xhtml": chapter})).body.pages[0].blocks) == SENTENCE
+
+
 def test_a_sloppy_package_is_still_read(tmp_path):
     missing = '<item id="css" href="gone.css" media-type="text/css"/>'
     path = epub(tmp_path / "a.epub", {"chapter öne.xhtml": xhtml(SENTENCE)}, manifest=missing, folder="Unpacked/")
