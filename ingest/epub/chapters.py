@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
+from typing import NamedTuple
 
 from bookwheel.ingest.cores import map_on_cores
 from bookwheel.ingest.document import Progress
@@ -16,31 +17,37 @@ from bookwheel.ingest.html.walk import Surroundings
 from bookwheel.shelves.blocks import Kind
 
 
+class Chapter(NamedTuple):
+    pieces: list[Piece]
+    window_title: str = ""
+
+
 class Chapters:
     def __init__(self, package: Package) -> None:
         self._package = package
         self._meanings = Meanings(package.stylesheets())
-        self._sections = _by_file(package.links("toc"))
+        self.contents = package.links("toc")
+        self._sections = _by_file(self.contents)
         self._pages = _by_file(package.links("page-list"))
-        self._known: dict[str, list[Piece] | None] = {}
+        self._known: dict[str, Chapter | None] = {}
 
     @property
     def unread(self) -> list[str]:
         """The chapters so far that are missing or are not text."""
-        return [name for name, pieces in self._known.items() if pieces is None]
+        return [name for name, chapter in self._known.items() if chapter is None]
 
-    def pieces(self, name: str) -> list[Piece]:
+    def named(self, name: str) -> Chapter:
         if name not in self._known:
             self._known[name] = self._read(name, self._package.archive.read(name))
-        return self._known[name] or []
+        return self._known[name] or Chapter([])
 
     def all(self, progress: Progress) -> list[list[Piece]]:
         files = {name: self._package.archive.read(name) for name in self._package.chapters if name not in self._known}
         read = map_on_cores(lambda file: self._read(*file), list(files.items()), lambda file: len(file[1]), progress)
         self._known.update(zip(files, read, strict=True))
-        return list(map(self.pieces, self._package.chapters))
+        return [self.named(name).pieces for name in self._package.chapters]
 
-    def _read(self, name: str, data: bytes) -> list[Piece] | None:
+    def _read(self, name: str, data: bytes) -> Chapter | None:
         def find_picture(link: str) -> tuple[str, int]:
             member = resolve(name, link)[0]
             size = self._package.archive.size_of(member) if link else 0
@@ -54,7 +61,7 @@ class Chapters:
             is_unnumbered = not any(piece.label for piece in pieces) and _length(pieces) > 2 * PAGE_CHARACTERS
             label = pieces[0].label or labels.get("", "" if is_unnumbered else None)
             pieces[0] = pieces[0]._replace(starts_file=True, label=label)
-        return pieces
+        return Chapter(pieces, root.findtext("{*}head/{*}title", ""))
 
 
 def run_together(chapters: Iterable[list[Piece]]) -> Iterator[Piece]:

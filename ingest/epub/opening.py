@@ -1,7 +1,9 @@
 """The opening of an EPUB, and of any other flowing text."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 
+from bookwheel.ingest.epub import marks
+from bookwheel.ingest.epub.chapters import Chapters
 from bookwheel.ingest.epub.package import Package
 from bookwheel.ingest.flow import Piece
 from bookwheel.ingest.identity.opening import (
@@ -24,15 +26,14 @@ _LISTED = (Kind.LIST, Kind.TABLE, Kind.CODE)
 _AUTHOR_ROLES = ("aut", "edt", "")
 
 
-def opening_of(package: Package, pieces_of: Callable[[str], Sequence[Piece]]) -> Opening:
-    names = package.chapters[:OPENING_PAGES]
+def opening_of(package: Package, chapters: Chapters) -> Opening:
+    first = list(map(chapters.named, package.chapters[:OPENING_PAGES]))
     claims = _claims(package)
-    heads = (root.findtext(".//{*}head/{*}title", "") for name in names if (root := package.tree(name)) is not None)
     return Opening(
-        [_page_of(pieces_of(name)) for name in names],
+        [_page_of(chapter.pieces) for chapter in first],
         claims,
-        outline=tuple(link.title for link in package.links("toc")[:OUTLINE_ENTRIES]),
-        heads=tuple(map(one_line, heads)),
+        outline=tuple(link.title for link in chapters.contents[:OUTLINE_ENTRIES]),
+        heads=tuple(one_line(chapter.window_title) for chapter in first),
         is_paged=False,
         has_artwork=not claims.is_ours,
     )
@@ -85,5 +86,5 @@ def _claims(package: Package) -> Claims:
         date=dates[0].text if dates else "",
         language=first("language"),
         identifiers=identifiers,
-        is_ours=any(each.startswith("urn:bookwheel:documentation:") for each in identifiers),
+        is_ours=any(each.startswith(marks.IDENTIFIER) for each in identifiers),
     )

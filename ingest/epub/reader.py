@@ -26,7 +26,7 @@ class EpubReader:
         self._chapters = Chapters(self._package)
 
     def opening(self) -> Opening:
-        return opening_of(self._package, self._chapters.pieces)
+        return opening_of(self._package, self._chapters)
 
     def body(self, progress: Progress) -> Body:
         chapters = self._chapters.all(progress)
