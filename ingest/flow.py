@@ -41,7 +41,10 @@ class Piece(NamedTuple):
     @property
     def heading(self) -> int:
         """1 for the largest heading, and 0 for anything that is not one."""
-        return self.block.level if self.block.kind == Kind.HEADING else 0
+        return self.block.level if self.block.level and self.block.kind == Kind.HEADING else 0
+
+    def with_block(self, block: Block) -> "Piece":
+        return Piece(block, *self[1:])
 
 
 def heading(text: str, title: str, level: int) -> Piece:
@@ -66,7 +69,7 @@ def paginate(pieces: Iterable[Piece], warnings: Sequence[str] = ()) -> Body:
             raise too_large("pages", limits.PAGES)
 
     for whole in pieces:
-        for piece in (whole,) if len(whole.text) <= LONGEST_PAGE else _parts(whole):
+        for piece in (whole,) if len(whole.block.text) <= LONGEST_PAGE else _parts(whole):
             if piece.label is not None and piece.label != label:
                 turn_page()
                 label = piece.label
@@ -76,7 +79,7 @@ def paginate(pieces: Iterable[Piece], warnings: Sequence[str] = ()) -> Body:
                 title, level = piece.sections[-1] if piece.sections else (title, level)
                 sections += _sections(piece, level, len(pages) + 1, len(held))
             held.append(piece)
-            length += len(piece.text) + 2
+            length += len(piece.block.text) + 2
     turn_page()
     return Body(pages, sections, list(warnings))
 
@@ -90,9 +93,10 @@ def _sections(piece: Piece, level: int, page: int, block: int) -> list[Section]:
 
 
 def _should_turn(piece: Piece, length: int, last: Piece, *, is_printed: bool) -> bool:
-    with_piece = length + len(piece.text)
     if piece.starts_file and not is_printed:
         return True
+    if (with_piece := length + len(piece.block.text)) <= PAGE_CHARACTERS and not piece.sections:
+        return False
     if is_printed or last.block.kind in _LEADS or (last.text.endswith(":") and not piece.sections):
         return with_piece > LONGEST_PAGE + PAGE_CHARACTERS
     if piece.sections and length > PAGE_CHARACTERS / 2:
@@ -107,13 +111,13 @@ def _parts(piece: Piece) -> Iterator[Piece]:
         window = (start + PAGE_CHARACTERS, start + LONGEST_PAGE - len(head))
         cuts = ((at, mark) for mark in ("\n\n", "\n", " ") if (at := text.find(mark, *window)) > 0)
         cut, mark = next(cuts, (window[1], ""))
-        yield piece._replace(block=block._replace(text=head + text[start:cut]))
+        yield piece.with_block(block._replace(text=head + text[start:cut]))
         if block.kind == Kind.TABLE:
             head = text[: text.find("\n", 0, PAGE_CHARACTERS) + 1]
         elif block.kind != Kind.CODE:
             block = Block(Kind.PARAGRAPH, "")
         piece, start = Piece(block), cut + len(mark)
-    yield piece._replace(block=block._replace(text=head + text[start:]))
+    yield piece.with_block(block._replace(text=head + text[start:]))
 
 
 def _role(pieces: Sequence[Piece], section: str) -> Role:

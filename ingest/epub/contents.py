@@ -15,8 +15,9 @@ _PLACEHOLDER = re.compile(r"(?i)section[ _]?\d+|untitled|unknown")
 def with_links(pieces: Sequence[Piece], links: Sequence[Link]) -> list[Piece]:
     """One file's pieces, with the sections that start in it. A link whose anchor is gone finds its heading by name."""
     marked = list(pieces)
-    anchors = {anchor: place for place, piece in reversed(list(enumerate(pieces))) for anchor in piece.anchors}
-    headings = {piece.text: place for place, piece in enumerate(pieces) if piece.heading}
+    searched = list(enumerate(pieces)) if any(link.anchor for link in links) else []
+    anchors = {anchor: place for place, piece in reversed(searched) for anchor in piece.anchors}
+    headings = {piece.text: place for place, piece in searched if piece.heading}
     for link in links if pieces else ():
         place = anchors.get(link.anchor, headings.get(link.title)) if link.anchor else 0
         piece = marked[place or 0]
@@ -24,7 +25,7 @@ def with_links(pieces: Sequence[Piece], links: Sequence[Link]) -> list[Piece]:
         if is_placeholder or (place is None and link is not links[0]):
             continue
         if piece.heading and number_of(link.title) and link.title.endswith(f" {piece.text}"):
-            piece = piece._replace(block=piece.block._replace(text=link.title))  # A stylesheet printed the number.
+            piece = piece.with_block(piece.block._replace(text=link.title))  # A stylesheet printed the number.
         title = piece.text if piece.heading and number_of(piece.text) and not number_of(link.title) else link.title
         marked[place or 0] = piece._replace(sections=(*piece.sections, (one_line(title, 200), link.level)))
     return marked
@@ -36,7 +37,7 @@ def with_headings(pieces: Sequence[Piece]) -> list[Piece]:
     A navigation of one entry says nothing, and gives way.
     """
     if sum(len(piece.sections) for piece in pieces) <= 1 < sum(piece.heading > 0 for piece in pieces):
-        pieces = [piece._replace(sections=()) for piece in pieces]
+        pieces = [piece._replace(sections=()) if piece.sections else piece for piece in pieces]
     marked = list(pieces)
     above: list[tuple[int, int]] = []
     """The heading size and the level of each open section."""

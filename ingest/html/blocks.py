@@ -6,7 +6,7 @@ from bookwheel.ingest.html.meanings import Meaning
 from bookwheel.ingest.html.parsing import Element, name_of
 from bookwheel.ingest.html.terms import names_of
 from bookwheel.ingest.html.walk import Handler, Surroundings, Walk
-from bookwheel.ingest.html.writer import LINE_BREAK, joined
+from bookwheel.ingest.html.writer import joined
 from bookwheel.shelves.blocks import Block, Kind
 
 _ROMAN = dict(m=1000, cm=900, d=500, cd=400, c=100, xc=90, l=50, xl=40, x=10, ix=9, v=5, iv=4, i=1)  # noqa: C408
@@ -28,18 +28,9 @@ def pieces_of(root: Element, surroundings: Surroundings) -> list[Piece]:
     return walk.pieces
 
 
-def _block(walk: Walk, element: Element) -> None:
-    if walk.language is None:
-        walk.as_block(element)
-        return
-    walk.inside(element)
-    if walk.runs and not walk.runs[-1].endswith(("\n", LINE_BREAK)) and not (element.tail or "").startswith("\n"):
-        walk.runs.append("\n")
-
-
 def _container(walk: Walk, element: Element) -> None:
     walk.within.append(walk.meaning_of(element))
-    _block(walk, element)
+    walk.as_block(element)
     walk.within.pop()
 
 
@@ -50,7 +41,7 @@ def _one_line(walk: Walk, element: Element, block: Block) -> tuple[Piece, list[P
     piece = joined(inside, block)
     if 0 < len(figures) < len(inside):
         words = joined([each for each in inside if each.block.kind != Kind.FIGURE], block)
-        piece = piece._replace(block=words.block)
+        piece = piece.with_block(words.block)
     return piece, figures
 
 
@@ -78,7 +69,7 @@ def _term(walk: Walk, element: Element) -> None:
     is_field = parent is not None and "field-list" in parent.get("class", "")
     is_signature = "sig" in element.get("class", "").split()
     if piece.is_link and not is_signature:
-        piece = piece._replace(block=piece.block._replace(kind=Kind.LIST))
+        piece = piece.with_block(piece.block._replace(kind=Kind.LIST))
     elif piece.text and not is_field:
         piece = piece._replace(names=names_of(element, piece.text), is_link=False)
     _add_line(walk, piece, figures)
@@ -103,7 +94,7 @@ def _item(walk: Walk, element: Element) -> None:
     walk.end_block()
     depth = max(walk.within.count(Meaning.LIST) - 1, 0)
     walk.start_item(Block(Kind.LIST, "", depth, walk.markers.pop(element, "")))
-    _block(walk, element)
+    walk.as_block(element)
     walk.item = None
 
 
@@ -142,8 +133,8 @@ _HANDLERS: dict[Meaning, Handler] = {
     Meaning.TEX: inlines.tex,
     Meaning.ALTERNATIVES: inlines.alternatives,
     Meaning.NOTE_CALL: inlines.note_call,
-    Meaning.BLOCK: _block,
-    Meaning.CAPTION: _block,
+    Meaning.BLOCK: Walk.as_block,
+    Meaning.CAPTION: Walk.as_block,
     Meaning.ADMONITION: _container,
     Meaning.HEADING: _heading,
     Meaning.CODE: code.preformatted,

@@ -1,6 +1,7 @@
 """Code, and the language that its markup names."""
 
 import re
+from functools import lru_cache
 from itertools import islice, takewhile
 
 from bookwheel.ingest.html.meanings import Meaning
@@ -51,7 +52,13 @@ def code_line(walk: Walk, element: Element) -> None:
 def _language_of(element: Element) -> str:
     """Generators name it on the `pre`, on the `code` inside it, or on a wrapper."""
     for each in (*islice(element.iterchildren("{*}code"), 1), element, *islice(element.iterancestors(), 2)):
-        named = [*filter(None, map(each.get, _LANGUAGE_ATTRIBUTES)), *_LANGUAGE_CLASS.findall(each.get("class", ""))]
-        if language := next((name for name in named if name not in _NO_LANGUAGE), ""):
+        if language := _named_in(*each.items()):
             return language if re.fullmatch(r"[\w+#-]{1,20}", language) else ""
     return ""
+
+
+@lru_cache(256)
+def _named_in(*attributes: tuple[str, str]) -> str:
+    said = dict(attributes)
+    named = [*filter(None, map(said.get, _LANGUAGE_ATTRIBUTES)), *_LANGUAGE_CLASS.findall(said.get("class", ""))]
+    return next((name for name in named if name not in _NO_LANGUAGE), "")

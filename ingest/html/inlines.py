@@ -21,7 +21,7 @@ _TEX_DELIMITERS = re.compile(r"(?s)([^\\$]*+)(?:\\\((.*)\\\)|\\\[(.*)\\\]|\$\$(.
 
 def link(walk: Walk, element: Element) -> None:
     start = len(walk.runs)
-    if not element.text and len(element) == 1 and not element[0].tail and _is_raised_mark(walk, element, element[0]):
+    if len(element) == 1 and not element.text and _is_raised_mark(walk, element, mark := element[0]) and not mark.tail:
         note_call(walk, element)
     else:
         walk.inside(element)

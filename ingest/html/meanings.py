@@ -4,6 +4,8 @@ import re
 from enum import IntEnum, auto
 from functools import cache
 
+from bookwheel.ingest.html.parsing import bare_name
+
 
 class Meaning(IntEnum):
     """Those before BLOCK stand inside a line of text."""
@@ -110,8 +112,8 @@ class Meanings:
         self.known: dict[tuple[object, ...], Meaning] = {}
         """By tag and attributes, for the elements that a walk has nothing else to note of, which is most."""
 
-    def _of(self, tag: str, classes: str, roles: str, style: str) -> Meaning:
-        name = tag.rpartition("}")[2].rpartition(":")[2].lower()
+    def _of(self, tag: object, classes: str, roles: str, style: str) -> Meaning:
+        name = bare_name(str(tag))
         meaning = _BY_TAG.get(name, Meaning.INLINE)
         words = f"{roles.replace('doc-', '')} {classes}".split()
         if meaning in (Meaning.INLINE, Meaning.LINK):

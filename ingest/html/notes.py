@@ -29,7 +29,7 @@ def note(walk: Walk, element: Element) -> None:
             walk.add(piece._replace(block=Block(Kind.FOOTNOTE, text, marker=mark), names=(), is_link=False))
             mark = None
         elif text or piece.block.kind == Kind.FIGURE:
-            walk.add(piece._replace(block=piece.block._replace(text=text)) if piece.block.kind in _PROSE else piece)
+            walk.add(piece.with_block(piece.block._replace(text=text)) if piece.block.kind in _PROSE else piece)
 
 
 def figure(walk: Walk, element: Element) -> None:
@@ -49,7 +49,7 @@ def figure(walk: Walk, element: Element) -> None:
         if said and piece.block.kind == Kind.FIGURE:
             is_repeat = piece.text.casefold() in " ".join(each.text for each in said).casefold()
             description = "" if is_repeat else f"({piece.text})"
-            piece = joined([*said, piece._replace(block=Block(Kind.FIGURE, description))], piece.block)
+            piece = joined([*said, piece.with_block(Block(Kind.FIGURE, description))], piece.block)
             said = []
         walk.add(piece)
     for piece in said:

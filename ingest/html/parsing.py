@@ -49,7 +49,7 @@ def is_binary(data: bytes) -> bool:
 
 def name_of(element: Element) -> str:
     """The tag, in lower case and without its namespace or prefix."""
-    return _bare_name(str(element.tag))
+    return bare_name(str(element.tag))
 
 
 def text_of(element: Element) -> str:
@@ -63,7 +63,7 @@ def source_of(picture: Element) -> str:
 
 
 @lru_cache(1024)
-def _bare_name(tag: str) -> str:
+def bare_name(tag: str) -> str:
     return tag.rpartition("}")[2].rpartition(":")[2].lower()
 
 

@@ -37,7 +37,7 @@ def table(walk: Walk, element: Element) -> None:
         if line.label:
             end_table()
         if head and not held:
-            line = line._replace(block=line.block._replace(text=f"{head}\n{line.text}"))
+            line = line.with_block(line.block._replace(text=f"{head}\n{line.text}"))
         head = head or line.text
         held.append(line)
         if apart:
@@ -111,7 +111,7 @@ def _lines(walk: Walk, rows: list[Row]) -> Iterator[tuple[Piece, list[Piece]]]:
                 column, text = column + 1, ""
         if any(texts.values()) or inside:
             line = "\t".join(texts.get(column, "") for column in range(max(2, max(texts) + 1)))
-            yield joined(inside, Block(Kind.TABLE, ""))._replace(block=Block(Kind.TABLE, line)), apart
+            yield joined(inside, Block(Kind.TABLE, "")).with_block(Block(Kind.TABLE, line)), apart
 
 
 def _stands_apart(piece: Piece) -> bool:

@@ -31,7 +31,7 @@ def names_in(text: str, *, is_code: bool) -> tuple[str, ...]:
         return ()
     if text.startswith("-"):
         return tuple(dict.fromkeys(_OPTIONS.findall(text)))
-    if (call := _CALL.search(text)) and (is_code or call[0][-2] != " "):
+    if "(" in text and (call := _CALL.search(text)) and (is_code or call[0][-2] != " "):
         return (call[1],)
     if is_code:
         firsts = (_ARGUMENTS.sub("", part.split()[0]) for part in text.split(", ") if part.strip())

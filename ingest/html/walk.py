@@ -7,10 +7,11 @@ from dataclasses import dataclass, field
 from bookwheel.ingest.flow import Piece
 from bookwheel.ingest.html.meanings import Meaning, Meanings
 from bookwheel.ingest.html.parsing import Element
-from bookwheel.ingest.html.writer import Writer
+from bookwheel.ingest.html.writer import LINE_BREAK, Writer
 
 _ROLES = frozenset(("{http://www.idpf.org/2007/ops}type", "epub:type", "role"))
-_INLINE = Meaning.INLINE
+_INLINE, _PAGE_BREAK, _BLOCK = Meaning.INLINE, Meaning.PAGE_BREAK, Meaning.BLOCK
+"""Python 3.11 is slow to find the member of an enum, and these are wanted for every element."""
 _LONGEST_PAGE_MARK = 16
 _PAGE_NUMBER = re.compile(r"(?i)\W*(?:(?:page|pg|p)\b[. ]*)?([\w-]{1,12})\W*")
 
@@ -47,7 +48,8 @@ class Walk(Writer):
         if text := element.text:
             write(text)
         for child in element:
-            if (meaning := known.get((child.tag, *child.items())) or self.enter(child)) is not _INLINE:
+            tag, attributes = child.tag, child.items()
+            if (meaning := known.get((tag, *attributes)) or self._enter(child, tag, attributes)) is not _INLINE:
                 self._handlers[meaning](self, child)
             elif len(child):
                 self.inside(child)
@@ -57,9 +59,15 @@ class Walk(Writer):
                 write(text)
 
     def as_block(self, element: Element) -> None:
-        self.end_block()
+        """Inside code, a block is a line."""
+        if self.language is None:
+            self.end_block()
+            self.inside(element)
+            self.end_block()
+            return
         self.inside(element)
-        self.end_block()
+        if self.runs and not self.runs[-1].endswith(("\n", LINE_BREAK)) and not (element.tail or "").startswith("\n"):
+            self.runs.append("\n")
 
     def visit(self, element: Element) -> None:
         self._handlers[self.enter(element)](self, element)
@@ -85,35 +93,37 @@ class Walk(Writer):
         return text
 
     def meaning_of(self, element: Element) -> Meaning:
-        return self._meaning(element, dict(element.items()))
+        tag, attributes = element.tag, element.items()
+        return self._known.get((tag, *attributes)) or self._meaning(tag, dict(attributes))
 
     def enter(self, element: Element) -> Meaning:
         """Note the anchor and the printed page that start at an element, and tell what is left of it to handle."""
-        items = element.items()
-        if meaning := self._known.get((element.tag, *items)):
-            return meaning
+        tag, attributes = element.tag, element.items()
+        return self._known.get((tag, *attributes)) or self._enter(element, tag, attributes)
+
+    def _enter(self, element: Element, tag: object, items: list[tuple[str, str]]) -> Meaning:
         attributes = dict(items)
-        meaning, label = self._meaning(element, attributes), None
+        meaning, label = self._meaning(tag, attributes), None
         if anchor := attributes.get("id") or attributes.get("name"):
-            if meaning >= Meaning.BLOCK and self.language is None:
+            if meaning >= _BLOCK and self.language is None:
                 self.end_block()
             label = self.surroundings.labels.get(anchor)
-        if label or meaning is Meaning.PAGE_BREAK:
+        if label or meaning is _PAGE_BREAK:
             meaning = self._turn_page(element, label, meaning)
-        elif not anchor and "href" not in attributes:
-            self._known[element.tag, *items] = meaning
+        elif not anchor:
+            self._known[tag, *items] = meaning
         if anchor:
             self.anchors.append(anchor)
         return meaning
 
-    def _meaning(self, element: Element, attributes: dict[str, str]) -> Meaning:
+    def _meaning(self, tag: object, attributes: dict[str, str]) -> Meaning:
         get = attributes.get
         roles = (
             ""
             if _ROLES.isdisjoint(attributes)
             else " ".join(get(name, "") for name in sorted(_ROLES, key=len, reverse=True))
         )
-        return self.surroundings.meanings.of(str(element.tag), get("class", ""), roles, get("style", ""))
+        return self.surroundings.meanings.of(tag, get("class", ""), roles, get("style", ""))
 
     def _turn_page(self, marker: Element, label: str | None, meaning: Meaning) -> Meaning:
         """A marker's own text is the page's number, unless the marker wraps the text that follows it."""

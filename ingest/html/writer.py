@@ -43,7 +43,7 @@ class Writer:
         if item := self.item:
             self.item = None
             if piece.block.kind == Kind.PARAGRAPH:
-                piece = piece._replace(block=item._replace(text=piece.text))
+                piece = piece.with_block(Block(item.kind, piece.text, item.level, item.marker))
             elif item.marker and piece.block.kind != Kind.HEADING:
                 self.add(Piece(item))
         if self.anchors or self.label is not None:
@@ -112,13 +112,14 @@ def as_code(text: str) -> str:
 
 def joined(pieces: list[Piece], block: Block, separator: str = " ") -> Piece:
     """Several pieces as one like `block`, with all their anchors."""
-    text = separator.join(piece.text for piece in pieces if piece.text)
-    return Piece(
-        block._replace(text=text.replace("\n", separator)),
-        label=next((piece.label for piece in reversed(pieces) if piece.label), None),
-        anchors=tuple(anchor for piece in pieces for anchor in piece.anchors),
-        is_link=bool(pieces) and pieces[0].is_link,
-    )
+    anchors: list[str] = []
+    texts, label = [], None
+    for piece in pieces:
+        texts.append(piece.block.text)
+        anchors += piece.anchors
+        label = piece.label or label
+    whole = Block(block.kind, separator.join(filter(None, texts)).replace("\n", separator), block.level, block.marker)
+    return Piece(whole, label=label, anchors=tuple(anchors), is_link=bool(pieces) and pieces[0].is_link)
 
 
 def _cleaned(text: str) -> str:
