@@ -6,8 +6,6 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from pathspec import GitIgnoreSpec
-
 _EXCLUDES_FILE = re.compile(r'(?im)^\s*excludesfile\s*=\s*"?([^"\n]*[^"\s])')
 
 
@@ -62,7 +60,9 @@ def _users_file() -> Path:
 
 
 def _patterns(text: str) -> list[Any]:
-    """As in git, a line that is no pattern matches nothing."""
+    """As in git, a line that is no pattern matches nothing. pathspec loads only for a folder that has rules."""
+    from pathspec import GitIgnoreSpec
+
     patterns: list[Any] = []
     for line in text.splitlines():
         with suppress(ValueError, re.error):

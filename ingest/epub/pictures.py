@@ -2,8 +2,6 @@
 
 import io
 
-from PIL import Image, ImageOps
-
 from bookwheel.shelves.errors import BookwheelError
 
 MOST_PIXELS = 50_000_000
@@ -13,7 +11,9 @@ _ELSEWHERE = "Open the book in an EPUB reader."
 
 
 def as_png(data: bytes, longest_side: int) -> bytes:
-    """Upright, on white, and never enlarged."""
+    """Upright, on white, and never enlarged. Pillow loads only for a picture."""
+    from PIL import Image, ImageOps
+
     try:
         with Image.open(io.BytesIO(data), formats=_FORMATS) as image:
             if image.width * image.height > MOST_PIXELS:

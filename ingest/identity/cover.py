@@ -7,8 +7,6 @@ from dataclasses import replace
 from itertools import groupby
 from statistics import median
 
-from PIL import Image
-
 from bookwheel.ingest import tesseract
 from bookwheel.ingest.identity.naming import titles_of
 from bookwheel.ingest.identity.opening import LONGEST_LINE, MOST_LINES, Line, Opening
@@ -51,7 +49,9 @@ def _is_open(opening: Opening, order: Order | None) -> bool:
 
 
 def _grey(png: bytes) -> bytes:
-    """Given colours, Tesseract loses more of the type that stands on them."""
+    """Given colours, Tesseract loses more of the type that stands on them. Pillow loads only for a picture."""
+    from PIL import Image
+
     grey = io.BytesIO()
     Image.open(io.BytesIO(png)).convert("L").save(grey, "PPM")
     return grey.getvalue()
