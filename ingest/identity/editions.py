@@ -1,7 +1,8 @@
 """Which edition of a book a file is, and of what year. Both come from where the book states them, or not at all."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator
+from itertools import filterfalse, islice
 
 from bookwheel.ingest.identity.candidates import Candidate
 from bookwheel.ingest.identity.opening import Opening
@@ -18,7 +19,7 @@ _DOTTED = re.compile(r"(?<![\w.])\d{1,3}(?:\.\d+)+(?![\w.])")
 _YEAR = re.compile(r"(?:(?<![\w./:#])|(?<=\d[./]\d\d[./]))(?:1[5-9]|20)\d\d(?![\w:/]|\.\d|-\d{3}\b)")
 _ABOUT_A_LICENCE = re.compile(r"licen[cs]e|later version|creative commons|\bGPL|\bCC[ -]BY", re.IGNORECASE)
 _OF_THIS_BOOK = re.compile(r"\bthis (?:is|manual|document|book|edition|version|guide|file)\b", re.IGNORECASE)
-_DATED = re.compile(r"©|copyright|\(c\)|^c \d|published|updated", re.IGNORECASE)
+_DATED = re.compile(r"©|copyright|\(c\)|^c \d|published|updated")
 
 
 def edition_in(text: str) -> str | None:
@@ -55,16 +56,12 @@ def edition_of(opening: Opening, title: Candidate | None) -> str | None:
 
 def year_of(opening: Opening, title: Candidate | None) -> str | None:
     """The year beside the title, or else the latest of the copyright. A PDF's own dates are only its making's."""
-    notices = [line.text for page in opening.pages for line in page if _DATED.search(line.text)]
-    dates = (
-        [text for page in title.witnesses for text in page.details if not _ABOUT_A_LICENCE.search(text)]
-        if title
-        else []
-    )
+    notices = (line.text for page in opening.pages for line in page if _DATED.search(line.text.lower()))
+    details = (text for page in (title.witnesses if title else ()) for text in page.details)
     return (
-        _latest(dates)
-        or _latest(list(_beside_title(title)))
-        or _latest(notices[:12])
+        _latest(filterfalse(_ABOUT_A_LICENCE.search, details))
+        or _latest(_beside_title(title))
+        or _latest(islice(notices, 12))
         or _latest([opening.claims.date[:4]])
     )
 
@@ -75,5 +72,5 @@ def _beside_title(title: Candidate | None) -> Iterator[str]:
         yield from (text for text in texts if len(text) < 120 and not _ABOUT_A_LICENCE.search(text))
 
 
-def _latest(texts: Sequence[str]) -> str | None:
+def _latest(texts: Iterable[str]) -> str | None:
     return max((year for text in texts for year in _YEAR.findall(text)), default=None)

@@ -2,6 +2,7 @@
 
 import re
 from collections import Counter
+from itertools import filterfalse
 
 import regex
 
@@ -50,12 +51,12 @@ def language_of(opening: Opening) -> str | None:
 
 
 def _read(text: str) -> str | None:
-    if not text.isascii():
-        foreign, letters = re.sub(r"[\x00-\u036f]+", "", text), sum(map(str.isalpha, text))
-        for tag, script in _SCRIPTS.items():
-            if len(script.findall(foreign)) > (0.05 if tag in ("ja", "fa") else 0.15) * letters:
-                return tag
-    counts = Counter(re.findall(r"[^\W\d_]+", text.lower()))
+    found = re.findall(r"[^\W\d_]+", text.lower())
+    foreign, letters = "".join(filterfalse(str.isascii, found)), sum(map(len, found))
+    for tag, script in _SCRIPTS.items():
+        if len(script.findall(foreign)) > (0.05 if tag in ("ja", "fa") else 0.15) * letters:
+            return tag
+    counts = Counter(found)
     shares = {tag: sum(counts[word] for word in listed) for tag, listed in _COMMONEST_WORDS.items()}
     best = max(shares, key=shares.__getitem__)
     # English has no close neighbour that could be taken for it.

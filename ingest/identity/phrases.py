@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 from enum import Enum, auto
+from functools import lru_cache
 from typing import NamedTuple
 
 from bookwheel.index.words import words
@@ -90,6 +91,7 @@ def is_kind(text: str) -> bool:
     return ALL_KINDS.union(("quick", "start", "technical", "how")).issuperset(key_words(text))
 
 
+@lru_cache(maxsize=2048)
 def _purpose(text: str, *, may_be_name: bool) -> Purpose:
     rest = [word for word in words(without_edition(LINK.sub("", _OF_PAGES.sub("", text)))) if not word.isdigit()]
     if (people.BYLINE.match(text) or may_be_name or LINK.search(text)) and people.names_in(text):

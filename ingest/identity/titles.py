@@ -8,7 +8,7 @@ from bookwheel.index.words import words
 
 _ORDINAL = r"\d+(?:st|nd|rd|th)|first|second|third|fourth|fifth|sixth|seventh|eighth|ninth|tenth|revised|new|updated"
 _EDITION = re.compile(
-    rf"[\s,:–—-]*[(\[]?\b(?:(?:for )?(?:version|edition|release|revision|rev\.|v) ?\d[\w.+-]*(?: (?:beta|rc) ?\d*)?"
+    rf"[\s,:–—-]*+[(\[]?\b(?:(?:for )?(?:version|edition|release|revision|rev\.|v) ?\d[\w.+-]*(?: (?:beta|rc) ?\d*)?"
     rf"|(?:{_ORDINAL}) (?:edition|ed\b\.?))[)\]]?",
     re.IGNORECASE,
 )
