@@ -68,7 +68,7 @@ def _plausibility(saying: Saying, own: Witness, agreeing: Sequence[Witness]) -> 
     doubts = {
         "only says what kind of book it is": 0.5 * is_kind(saying.text),
         "may be a name": 0.5 * (is_lesser and not agreeing and bool(people.names_in(saying.text))),
-        "may be a logo": 0.35 * (is_lone_word and not agreeing),
+        "may be a logo": 0.35 * (is_lone_word and not agreeing and not is_kind(saying.text)),
         "may be a subtitle": 0.15 * (is_under_a_long_headline and not is_typed),
     }
     return prod(1 - doubt for doubt in doubts.values())

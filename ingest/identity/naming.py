@@ -9,7 +9,6 @@ from bookwheel.ingest.identity.credits import credit_of
 from bookwheel.ingest.identity.editions import edition_of, year_of
 from bookwheel.ingest.identity.language import language_of
 from bookwheel.ingest.identity.opening import Opening
-from bookwheel.ingest.identity.phrases import is_kind
 from bookwheel.ingest.identity.testimony import witnesses_of
 from bookwheel.ingest.identity.titles import letters_of, without_edition
 from bookwheel.ingest.identity.witness import Source
@@ -41,7 +40,7 @@ def identity_of(opening: Opening, titles: Sequence[Candidate]) -> Identity:
         return Identity(claims.title, [], claims.edition or None, None, language_of(opening))
     title = titles[0] if titles else None
     return Identity(
-        one_line(_best_spelling(title), _LONGEST_TITLE) if title else _typed_kind(opening),
+        one_line(_best_spelling(title), _LONGEST_TITLE) if title else "",
         credit_of(opening, title).names,
         edition_of(opening, title),
         year_of(opening, title),
@@ -52,12 +51,6 @@ def identity_of(opening: Opening, titles: Sequence[Candidate]) -> Identity:
 def titles_of(opening: Opening) -> list[Candidate]:
     """Whatever has some claim to be the title, the best first."""
     return [candidate for candidate in candidates_of(witnesses_of(opening)) if candidate.score >= _LEAST_SCORE]
-
-
-def _typed_kind(opening: Opening) -> str:
-    """A heading like "Handbook" is no title to check a book by, but in flowing text its author typed it as one."""
-    candidates = [] if opening.is_paged else candidates_of(witnesses_of(opening))
-    return candidates[0].text if candidates and is_kind(candidates[0].text) else ""
 
 
 def _best_spelling(title: Candidate) -> str:
