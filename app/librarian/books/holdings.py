@@ -1,10 +1,11 @@
 """The books that the library owns: finding, describing, correcting and removing them."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, fields
+from itertools import starmap
 from pathlib import Path
 
-from sqlalchemy import select
+from sqlalchemy import func, select
 
 from bookwheel.app.librarian.library import HIDDEN, Library
 from bookwheel.ingest.identity.titles import work_of
@@ -57,16 +58,13 @@ class Details:
     """The title and printed page of each."""
 
 
-_OWNED = (
-    select(
-        Book.id.label("book"),
-        *(Book.title, Book.authors, Book.edition, Book.year, Book.language, Book.source, Book.is_manual, Book.problem),
-        *(Book.added_at.label("added"), Book.work, Book.stamp),
-        *(Text.pages, Text.format, Text.is_ocr, Text.unread, Text.file, Text.revision),
-    )
-    .join(Text)
-    .where(IS_OWNED)
-)
+_COLUMNS = {
+    **{name: getattr(Book, name) for name in (*books.FIELDS, "source", "is_manual", "problem", "work", "stamp")},
+    **{name: getattr(Text, name) for name in ("pages", "format", "is_ocr", "unread", "file", "revision")},
+    "book": Book.id,
+    "added": func.strftime("%Y-%m-%dT%H:%M:%S", Book.added_at),
+}
+_OWNED = select(*(_COLUMNS[each.name] for each in fields(OwnedBook))).join_from(Book, Text).where(IS_OWNED)
 
 
 def owned(library: Library) -> dict[str, OwnedBook]:
@@ -163,10 +161,7 @@ def bring_back(library: Library, wanted: Sequence[str]) -> list[OwnedBook]:
 
 
 def _load(library: Library) -> dict[str, OwnedBook]:
-    found = (
-        OwnedBook(**row._asdict() | {"added": row.added.isoformat(timespec="seconds")})
-        for row in library.db.rows(_OWNED)
-    )
+    found = starmap(OwnedBook, library.db.rows(_OWNED))
     return {book.book: book for book in sorted(found, key=lambda book: (book.title.casefold(), book.book))}
 
 
