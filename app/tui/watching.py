@@ -67,12 +67,12 @@ class WatchingApp(App[None]):
         self._catch_up(lambda: None)
 
     def _poll(self) -> None:
-        is_soon = self.progress is not None and time.monotonic() - self._looked_at < _BUSY_POLL_SECONDS
-        if self._has_to_wait() or is_soon or self._is_running("load"):
+        if self._has_to_wait() or self._is_running("load"):
             return
-        if self._watch.state() != self._state:
+        is_due = self.progress is None or time.monotonic() - self._looked_at >= _BUSY_POLL_SECONDS
+        if is_due and self._watch.state() != self._state:
             self._catch_up(self._wait_for_keys)
-        elif self.progress:  # Embedding writes no records.
+        elif is_due and self.progress:  # Embedding writes no records.
             self._look(self._wait_for_keys)
         else:
             self.call_later(self.prepare)
