@@ -70,7 +70,7 @@ class ActivityPane(PreviewPane[Call]):
 
     def conditions(self) -> Conditions[Call]:
         return {
-            "open": self.pointer_of,
+            "open": lambda call: call.shown,
             "next_place": lambda call: call.verb in _QUESTIONS and len(call.shown) > 1,
             "search": lambda call: call.verb in _QUESTIONS,
             "clear": always,

@@ -39,9 +39,9 @@ class PreviewPane(Pane[Item]):
 
     def show_current(self) -> None:
         item = self.rows.current
-        pointer = None if item is None else self.pointer_of(item)
 
         def load() -> Opening | Content:
+            pointer = None if item is None else self.pointer_of(item)
             if pointer and holdings.get(self.library, pointer.book):
                 return Opening.load(self.library, *pointer)
             return Content() if item is None else self.describe(item)
