@@ -11,6 +11,7 @@ from typing import Any, ClassVar
 from textual import events
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
+from textual.screen import Screen
 from textual.widgets import ContentSwitcher, HelpPanel, KeyPanel, Tabs
 
 from bookwheel.app.librarian.library import Library
@@ -37,6 +38,14 @@ def _freeze_what_is_loaded() -> None:
     """Once. A full collection over it takes 115 ms, and would stall about every tenth key."""
     gc.collect()
     gc.freeze()
+
+
+class _Backdrop(Screen[None]):
+    BLANK = True  # Textual draws each covered container too, unless it says that it has nothing to show.
+
+
+class _Switcher(ContentSwitcher):
+    BLANK = True
 
 
 class Bookwheel(WatchingApp):
@@ -68,7 +77,7 @@ class Bookwheel(WatchingApp):
             resource_tracker.ensure_running()
         self.animation_level = "none"
         self._project, self._is_demo = project, is_demo
-        self._tabs, self._switcher = ScreenTabs(list(TABS)), ContentSwitcher()
+        self._tabs, self._switcher = ScreenTabs(list(TABS)), _Switcher()
         self._panes: dict[str, Pane[Any]] = {}
         self._before_search: tuple[str, Reader | None] = ("library", None)
         self._waiting: dict[str, int] = {}
@@ -82,6 +91,9 @@ class Bookwheel(WatchingApp):
     @property
     def pane(self) -> Pane[Any]:
         return self._panes[self._switcher.current or "library"]
+
+    def get_default_screen(self) -> Screen[None]:
+        return _Backdrop(id="_default")
 
     def compose(self) -> ComposeResult:
         yield self._tabs

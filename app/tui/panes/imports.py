@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import ClassVar
 
 from textual.binding import Binding, BindingType
-from textual.containers import Horizontal, VerticalScroll
+from textual.containers import Horizontal
 from textual.content import Content
 from textual.widget import Widget
 
@@ -54,7 +54,7 @@ class ImportsPane(Pane[JobReport]):
     def make_right(self) -> Widget:
         self._first_page = Picture()
         self._first_page.border_title = "Its first page"
-        return Horizontal(VerticalScroll(self.detail), self._first_page, classes="detail")
+        return Horizontal(self.detail, self._first_page, classes="detail")
 
     def load(self) -> Sequence[JobReport]:
         return jobs.reports(self.library)

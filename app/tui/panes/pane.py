@@ -6,15 +6,16 @@ from typing import ClassVar, Generic, TypeVar
 from textual import on
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
-from textual.containers import Container, Vertical, VerticalScroll
+from textual.containers import Container, Vertical
 from textual.content import Content
 from textual.widget import Widget
-from textual.widgets import Input, Static
+from textual.widgets import Input
 
 from bookwheel.app.librarian.library import Library
 from bookwheel.app.tui import text
 from bookwheel.app.tui.filters import Filter
 from bookwheel.app.tui.text import Text
+from bookwheel.app.tui.widgets.details import Details
 from bookwheel.app.tui.widgets.rows import Rows
 from bookwheel.app.tui.work import attempt
 from bookwheel.shelves.project.location import Project
@@ -34,6 +35,7 @@ def always(_item: object) -> bool:
 
 
 class Pane(Container, Generic[Item], inherit_bindings=False):
+    BLANK = True
     HEADING: ClassVar[str]
     PLACEHOLDER: ClassVar[str] = "Filter"
     BINDINGS: ClassVar[list[BindingType]] = [
@@ -50,12 +52,11 @@ class Pane(Container, Generic[Item], inherit_bindings=False):
         self.rows = self.make_rows()
         self.filter = Input(placeholder=self.PLACEHOLDER, compact=True, select_on_focus=False)
         self.left = Vertical(self.filter, self.rows, classes="list")
-        self.detail = Static()
+        self.detail = Details()
         self.right = self.make_right()
         self.is_outdated = True
         self._loaded: Filter[Item] | None = None
         self._wanted: str | None = None
-        self._described = Content("")
 
     # What each screen says for itself. `load` and `describe` run on a thread.
 
@@ -63,7 +64,7 @@ class Pane(Container, Generic[Item], inherit_bindings=False):
         raise NotImplementedError
 
     def make_right(self) -> Widget:
-        return VerticalScroll(self.detail, classes="detail")
+        return self.detail.add_class("detail")
 
     def load(self) -> Sequence[Item]:
         raise NotImplementedError
@@ -152,13 +153,8 @@ class Pane(Container, Generic[Item], inherit_bindings=False):
         self.set_class(not self.items, "-empty")
 
     def show_current(self) -> None:
-        def show(content: Content) -> None:
-            if not content.is_same(self._described):
-                self._described = content
-                self.detail.update(content)
-
         item = self.rows.current
-        attempt(self, lambda: Content("") if item is None else self.describe(item), show, latest="detail")
+        attempt(self, lambda: Content("") if item is None else self.describe(item), self.detail.show, latest="detail")
 
     def unmark(self) -> None:
         self.rows.set_marks(set())

@@ -85,6 +85,7 @@ class ShelvesPane(Pane[SharedShelf]):
             Column[OwnedBook]("Authors", lambda book: text.muted(", ".join(book.authors)), share=3, needs=56),
         ]
         self._books = Rows(columns, lambda book: book.book)
+        self.detail.can_focus = False
         return Vertical(self.detail, self._books, classes="detail")
 
     def load(self) -> Sequence[SharedShelf]:

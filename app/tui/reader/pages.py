@@ -19,10 +19,11 @@ from bookwheel.app.librarian.library import Library
 from bookwheel.app.tui import text
 from bookwheel.app.tui.reader.layout import LINK, Line, Setting
 from bookwheel.app.tui.reader.ribbon import Ribbon, Spot
+from bookwheel.app.tui.widgets.scroller import WHEEL_LINES
 from bookwheel.shelves.anchoring import Passage, Position
 from bookwheel.shelves.blocks import Kind
 
-_WIDEST, _GUTTER, _WHEEL_LINES = 88, 2, 3
+_WIDEST, _GUTTER = 88, 2
 
 
 class Opening(NamedTuple):
@@ -127,11 +128,11 @@ class Pages(Widget, can_focus=True):
 
     def on_mouse_scroll_down(self, event: events.MouseScrollDown) -> None:
         event.stop()
-        self.action_scroll(_WHEEL_LINES)
+        self.action_scroll(WHEEL_LINES)
 
     def on_mouse_scroll_up(self, event: events.MouseScrollUp) -> None:
         event.stop()
-        self.action_scroll(-_WHEEL_LINES)
+        self.action_scroll(-WHEEL_LINES)
 
     def on_resize(self) -> None:
         if self.ribbon and self.ribbon.setting.width == self._width:

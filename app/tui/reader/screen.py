@@ -34,6 +34,7 @@ from bookwheel.shelves.errors import BookwheelError
 
 class Reader(Screen[None]):
     AUTO_FOCUS = "Pages"
+    BLANK = True
     BINDING_GROUP_TITLE = "Reader"
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("escape", "back", "Back"),

@@ -8,23 +8,24 @@ from textual import events
 from textual.binding import Binding, BindingType
 from textual.cache import LRUCache
 from textual.content import Content
-from textual.geometry import Region, Size
+from textual.geometry import Region
 from textual.message import Message
-from textual.scroll_view import ScrollView
 from textual.strip import Strip
 
 from bookwheel.app.tui import text
 from bookwheel.app.tui.text import Text
 from bookwheel.app.tui.widgets.columns import Column, cells, fitted
+from bookwheel.app.tui.widgets.scroller import Scroller
 
 Item = TypeVar("Item")
 
 _LINES_BELOW = 2
 
 
-class Rows(ScrollView, Generic[Item], can_focus=True, inherit_bindings=False):
+class Rows(Scroller, Generic[Item]):
     """A filter refills it at each key. For 10,000 rows that takes 16 ms, OptionList 230 and DataTable 1,260."""
 
+    ALLOW_SELECT = False
     COMPONENT_CLASSES: ClassVar[set[str]] = {"rows--cursor"}
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("j,down", "move(1)", "Down", show=False, system=True),
@@ -67,6 +68,10 @@ class Rows(ScrollView, Generic[Item], can_focus=True, inherit_bindings=False):
     def current(self) -> Item | None:
         return self.items[self.cursor] if self.items else None
 
+    @property
+    def length(self) -> int:
+        return len(self.items) * self._lines_each + self._header_lines
+
     def fit_to(self, items: Sequence[Item]) -> None:
         """Size the columns for the whole list, so that they stand still while it is filtered."""
         self._columns = fitted(self._possible_columns, items)
@@ -79,7 +84,7 @@ class Rows(ScrollView, Generic[Item], can_focus=True, inherit_bindings=False):
             place = next((at for at, item in enumerate(items) if self.key(item) == key), place)
         self.items, self._empty = items, empty
         self._drawn.clear()
-        self.virtual_size = Size(0, len(items) * self._lines_each + self._header_lines)
+        self.look_from(self.top)
         self.refresh()
         self.move_to(place, follow=place != self.cursor or not keep_place)
 
@@ -111,17 +116,16 @@ class Rows(ScrollView, Generic[Item], can_focus=True, inherit_bindings=False):
         self._follow()
 
     def on_click(self, event: events.Click) -> None:
-        if (offset := event.get_content_offset(self)) is None or offset.y < self._header_lines:
+        if (offset := event.get_content_offset(self)) is None or offset.y < self._header_lines or self.is_on_bar(event):
             return
-        place = (offset.y + self.scroll_offset.y - self._header_lines) // self._lines_each
+        place = (offset.y + self.top - self._header_lines) // self._lines_each
         if place == self.cursor and event.chain > 1:
             self.post_message(self.Opened())
         elif place < len(self.items):
             self.move_to(place)
 
-    def render_line(self, y: int) -> Strip:
-        width = self.scrollable_content_region.width
-        place, part = divmod(y + self.scroll_offset.y - self._header_lines, self._lines_each)
+    def line_at(self, y: int, width: int) -> Strip:
+        place, part = divmod(y + self.top - self._header_lines, self._lines_each)
         if not self.items:
             lines = text.plain(self._empty).wrap(max(width - 4, 1))
             return text.strip(lines[y - 1].pad_left(2) if 0 < y <= len(lines) else Content(), width, self.visual_style)
@@ -147,9 +151,9 @@ class Rows(ScrollView, Generic[Item], can_focus=True, inherit_bindings=False):
         return [text.strip(line, width, style) for line in lines]
 
     def _follow(self) -> None:
-        region = Region(0, self.cursor * self._lines_each, 1, self._lines_each + self._header_lines)
-        self.scroll_to_region(region, animate=False, force=True, immediate=True)
+        first = self.cursor * self._lines_each
+        self.look_from(min(max(self.top, first + self._lines_each + self._header_lines - self.size.height), first))
 
     def _refresh_cursor(self) -> None:
-        top = self.cursor * self._lines_each + self._header_lines - self.scroll_offset.y
+        top = self.cursor * self._lines_each + self._header_lines - self.top
         self.refresh(Region(0, top, self.size.width, self._lines_each))
