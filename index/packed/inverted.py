@@ -7,16 +7,17 @@ from typing import NamedTuple
 import numpy as np
 
 from bookwheel.index.packed.batch import Array, Batch, Tokens, compact, joined_tokens, look_up, ranges
+from bookwheel.index.packed.vocabulary import Vocabulary
 
 
 class InvertedField(NamedTuple):
-    """Term `terms[t]` stands `counts[i]` times in `docs[i]`, for i from `doc_starts[t]` up to `doc_starts[t + 1]`.
+    """Term number `t` stands `counts[i]` times in `docs[i]`, for i from `doc_starts[t]` up to `doc_starts[t + 1]`.
 
     Its occurrences are `places[place_starts[t] : place_starts[t + 1]]`, in order. A place is
     `document * stride + position`, and the stride leaves a gap, so that no phrase runs from one document into the next.
     """
 
-    terms: Array
+    vocabulary: Vocabulary
     doc_starts: Array
     docs: Array
     counts: Array
@@ -47,20 +48,27 @@ class InvertedField(NamedTuple):
         starts_a_posting[place_starts] = True
         firsts = np.flatnonzero(starts_a_posting)
         return cls(
-            terms=tokens.vocabulary,
-            doc_starts=firsts.searchsorted(place_starts),
+            vocabulary=Vocabulary.of(tokens.vocabulary),
+            doc_starts=compact(firsts.searchsorted(place_starts)),
             docs=compact(docs[firsts[:-1]]),
             counts=compact(np.diff(firsts)),
-            place_starts=place_starts,
+            place_starts=compact(place_starts),
             places=places,
-            lengths=np.bincount(tokens.docs, minlength=documents),
+            lengths=compact(np.bincount(tokens.docs, minlength=documents)),
             stride=np.array([stride]),
         )
 
+    @classmethod
+    def of_arrays(cls, arrays: Sequence[Array]) -> "InvertedField":
+        return cls(Vocabulary(*arrays[:3]), *arrays[3:])
+
+    def arrays(self) -> list[Array]:
+        return [*self.vocabulary, *self[1:]]
+
     def tokens(self) -> Tokens:
         docs, positions = np.divmod(self.places, self.stride.item())
-        terms = compact(np.arange(len(self.terms))).repeat(np.diff(self.place_starts))
-        return Tokens(self.terms, terms, compact(docs), compact(positions))
+        terms = compact(np.arange(self.vocabulary.size)).repeat(np.diff(self.place_starts))
+        return Tokens(self.vocabulary.between(0, self.vocabulary.size), terms, compact(docs), compact(positions))
 
     def posting_spans(self, terms: Array) -> list[slice]:
         """Where each term lies in `docs` and `counts`; an empty slice for one that is absent."""
@@ -94,7 +102,7 @@ class InvertedField(NamedTuple):
         return sum(int((look_up(self.places[span], before) >= 0).sum()) for span in self.place_spans(terms))
 
     def _spans(self, starts: Array, terms: Array) -> list[slice]:
-        found = look_up(self.terms, terms)
+        found = self.vocabulary.find(terms)
         ends = starts[found + 1]
         return list(map(slice, np.minimum(starts[found], ends).tolist(), ends.tolist()))
 

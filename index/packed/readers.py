@@ -1,6 +1,5 @@
 """The readers that let Whoosh's own queries, sorting and merging work on a packed segment."""
 
-from bisect import bisect_left
 from collections.abc import Iterator
 from functools import cached_property
 from typing import Any
@@ -12,9 +11,10 @@ from whoosh.codec import base
 from whoosh.columns import ColumnReader
 from whoosh.reading import TermInfo, TermNotFound
 
-from bookwheel.index.packed.batch import KEY, Array, Tokens
+from bookwheel.index.packed.batch import Array, Tokens
 from bookwheel.index.packed.inverted import Contents, InvertedField
 from bookwheel.index.packed.matching import PostingsMatcher
+from bookwheel.index.packed.vocabulary import Vocabulary
 
 _NO_FIELD = InvertedField.of(Tokens.of(()), 0)
 _TERMS_AT_ONCE = 512
@@ -31,7 +31,7 @@ class TermsReader(base.TermsReader):
         return list(self._fields)
 
     def cursor(self, fieldname: str, fieldobj: object) -> "_Cursor":
-        return _Cursor(self, fieldname, self._fields.get(fieldname, _NO_FIELD).terms)
+        return _Cursor(self, fieldname, self._fields.get(fieldname, _NO_FIELD).vocabulary)
 
     def terms(self) -> Iterator[tuple[str, bytes]]:
         return self.terms_from("", b"")
@@ -39,9 +39,10 @@ class TermsReader(base.TermsReader):
     def terms_from(self, fieldname: str, prefix: bytes) -> Iterator[tuple[str, bytes]]:
         for name, field in self._fields.items():
             if name >= fieldname:
-                first = _place(field.terms, prefix) if name == fieldname else 0
-                for start in range(first, len(field.terms), _TERMS_AT_ONCE):
-                    yield from ((name, term) for term in field.terms[start : start + _TERMS_AT_ONCE].tolist())
+                first = field.vocabulary.place(prefix) if name == fieldname else 0
+                for start in range(first, field.vocabulary.size, _TERMS_AT_ONCE):
+                    terms = field.vocabulary.between(start, start + _TERMS_AT_ONCE)
+                    yield from ((name, term) for term in terms.tolist())
 
     def items(self) -> Iterator[tuple[tuple[str, bytes], Any]]:
         return self.items_from("", b"")
@@ -75,19 +76,19 @@ class TermsReader(base.TermsReader):
 
     def _find(self, fieldname: str, text: bytes) -> tuple[InvertedField, int | None]:
         field = self._fields.get(fieldname, _NO_FIELD)
-        at = _place(field.terms, text)
-        return field, at if at < len(field.terms) and field.terms[at] == text else None
+        at = field.vocabulary.find(np.array([text])).item()
+        return field, at if at >= 0 else None
 
 
 class _Cursor(base.FieldCursor):
-    def __init__(self, reader: TermsReader, fieldname: str, terms: Array) -> None:
+    def __init__(self, reader: TermsReader, fieldname: str, terms: Vocabulary) -> None:
         self._reader, self._fieldname, self.terms, self._at = reader, fieldname, terms, 0
 
     def first(self) -> str | None:
         return self.find("")
 
     def find(self, term: str | bytes) -> str | None:
-        self._at = bisect_left(self.terms, term.encode() if isinstance(term, str) else term)
+        self._at = self.terms.place(term.encode() if isinstance(term, str) else term)
         return self.text()
 
     def next(self) -> str | None:
@@ -95,13 +96,13 @@ class _Cursor(base.FieldCursor):
         return self.text()
 
     def text(self) -> str | None:
-        return self.terms[self._at].decode() if self.is_valid() else None
+        return self.terms.at(self._at).decode() if self.is_valid() else None
 
     def term_info(self) -> Any:
-        return self._reader.term_info(self._fieldname, self.terms[self._at]) if self.is_valid() else None
+        return self._reader.term_info(self._fieldname, self.terms.at(self._at)) if self.is_valid() else None
 
     def is_valid(self) -> bool:
-        return self._at < len(self.terms)
+        return self._at < self.terms.size
 
 
 class NearTerms:
@@ -109,7 +110,7 @@ class NearTerms:
 
     def terms_within(self, cursor: _Cursor, word: str, edits: int, prefix: int = 0) -> list[str]:
         start = word[:prefix].encode()
-        known = cursor.terms[_place(cursor.terms, start) : _place(cursor.terms, start + b"\xff")]
+        known = cursor.terms.between(cursor.terms.place(start), cursor.terms.place(start + b"\xff"))
         if word.isascii():
             known = known[np.strings.str_len(known) >= len(word) - edits]
         choices = b"\n".join(known.tolist()).decode().splitlines()
@@ -186,7 +187,3 @@ class _Column(ColumnReader):
 
     def set_reverse(self) -> None:
         self._sign = -1
-
-
-def _place(terms: Array, text: bytes) -> int:
-    return int(terms.searchsorted(np.array(text, KEY)))

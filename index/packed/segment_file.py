@@ -44,7 +44,7 @@ def write(path: str, contents: Contents) -> Layout:
         return extent
 
     with open(path, "wb") as file:
-        fields = {name: [put(array) for array in field] for name, field in contents.fields.items()}
+        fields = {name: [put(array) for array in field.arrays()] for name, field in contents.fields.items()}
         columns = {name: put(column) for name, column in contents.columns.items()}
         file.flush()
         os.fsync(file.fileno())
@@ -63,7 +63,7 @@ def load(path: str, layout: Layout) -> Contents:
     return Contents(
         layout.documents,
         {
-            name: InvertedField(*(np.frombuffer(mapped, *each) for each in extents))
+            name: InvertedField.of_arrays([np.frombuffer(mapped, *each) for each in extents])
             for name, extents in layout.fields.items()
         },
         {name: np.frombuffer(mapped, *extent) for name, extent in layout.columns.items()},
