@@ -13,10 +13,11 @@ from sqlalchemy import URL, Connection, Executable, create_engine, event, text
 from sqlalchemy.engine import ExceptionContext
 from sqlalchemy.orm import Session
 
+from bookwheel.shelves import packing
 from bookwheel.shelves.errors import BookwheelError
 
 _BUSY_SECONDS = 60
-_IF_DAMAGED = "Move it away, then `bookwheel restore` a backup or read the books again with `bookwheel doctor --mend`."
+IF_DAMAGED = "Move it away, then `bookwheel restore` a backup or read the books again with `bookwheel doctor --mend`."
 _NEXT_STEPS = {
     sqlite3.SQLITE_FULL: "Free some disk space and try again; nothing was lost.",
     sqlite3.SQLITE_IOERR: "Check the disk and its free space, then try again.",
@@ -24,7 +25,7 @@ _NEXT_STEPS = {
     **dict.fromkeys(
         (sqlite3.SQLITE_READONLY, sqlite3.SQLITE_CANTOPEN), "Check its folder's permissions and free space."
     ),
-    **dict.fromkeys((sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB), _IF_DAMAGED),
+    **dict.fromkeys((sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB), IF_DAMAGED),
 }
 
 
@@ -67,12 +68,12 @@ class Database:
             return int(self._watcher.exec_driver_sql("PRAGMA data_version").scalar_one())
 
     def check(self) -> None:
-        """Raises if the file is damaged. SQLite has no checksums, but a page's blocks must still be JSON."""
+        """Raises if the file is damaged. SQLite has no checksums, but each page's blocks have one."""
         verdict = self.rows(text("PRAGMA integrity_check(1)"))[0][0]
-        if verdict == "ok" and self.rows(text("SELECT 1 FROM pages WHERE NOT json_valid(blocks) LIMIT 1")):
+        if verdict == "ok" and self.rows(text("SELECT 1 FROM pages WHERE NOT is_whole(blocks) LIMIT 1")):
             verdict = "a page's text is garbled"
         if verdict != "ok":
-            raise BookwheelError(f"The database {self.path} is damaged: {' '.join(verdict.split())}.", _IF_DAMAGED)
+            raise BookwheelError(f"The database {self.path} is damaged: {' '.join(verdict.split())}.", IF_DAMAGED)
 
     def copy_to(self, path: Path) -> None:
         """A consistent copy, without what deleted rows have left in the file."""
@@ -112,7 +113,8 @@ def _to_json(value: object) -> str:
 
 
 def _configure(connection: sqlite3.Connection, _record: object) -> None:
-    connection.executescript("PRAGMA foreign_keys = ON; PRAGMA synchronous = FULL; PRAGMA page_size = 16384")
+    connection.executescript("PRAGMA foreign_keys = ON; PRAGMA synchronous = FULL")
+    connection.create_function("is_whole", 1, packing.is_whole)
 
 
 def _explain(path: Path, context: ExceptionContext) -> None:

@@ -1,26 +1,32 @@
 """A book's text: one extraction of one file by one version of a reader."""
 
+import zlib
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from typing import Any
 
-from sqlalchemy import JSON, Dialect, ForeignKey, TypeDecorator, delete, insert
+from sqlalchemy import Dialect, ForeignKey, LargeBinary, TypeDecorator, delete, insert
 from sqlalchemy.orm import Mapped, Session, mapped_column
 
-from bookwheel.shelves import blocks
-from bookwheel.shelves.blocks import Block, Kind
+from bookwheel.shelves import blocks, packing
+from bookwheel.shelves.blocks import Block
+from bookwheel.shelves.database import IF_DAMAGED
+from bookwheel.shelves.errors import BookwheelError
 from bookwheel.shelves.record import Record, new_revision
 from bookwheel.shelves.states import PageSource, Role
 
-_KINDS = {kind.value: kind for kind in Kind}
-
 
 class _Blocks(TypeDecorator[list[Block]]):
-    impl = JSON
+    impl = LargeBinary
     cache_ok = True
 
-    def process_result_value(self, value: Any, dialect: Dialect) -> list[Block]:
-        return [Block(_KINDS[kind], *rest) for kind, *rest in value]
+    def process_bind_param(self, value: list[Block] | None, dialect: Dialect) -> bytes:
+        return packing.packed(value or ())
+
+    def process_result_value(self, value: bytes | None, dialect: Dialect) -> list[Block]:
+        try:
+            return packing.unpacked(value or b"")
+        except zlib.error:
+            raise BookwheelError("A page's text in the database is garbled.", IF_DAMAGED) from None
 
 
 class Text(Record):

@@ -123,4 +123,4 @@ def test_the_database_shrinks_when_a_text_goes(tmp_path):
     run("add", source, "--manual")
     before = (database := Home.of_user().database).stat().st_size
     source.write_text("# Big\n\nNo longer.")
-    assert ask("search", "longer")["hits"] and database.stat().st_size < before - 500_000
+    assert ask("search", "longer")["hits"] and database.stat().st_size < before * 0.8

@@ -1,6 +1,8 @@
 import os
 import shutil
+import sqlite3
 import subprocess
+from contextlib import closing
 from datetime import timedelta
 from pathlib import Path
 
@@ -74,9 +76,11 @@ def test_a_damaged_database_is_no_backup(tmp_path, length):
     (source := tmp_path / "a.md").write_text("# Alpha\n\n" + "word " * 30_000)
     run("add", source)
     whole = (database := tmp_path / "library/library.db").read_bytes()
-    at = whole.index(b"word word word " * 50) + 20
+    with closing(sqlite3.connect(database)) as db:
+        at = whole.index(db.execute("SELECT blocks FROM pages WHERE number = 1").fetchone()[0]) + 20
     database.write_bytes(whole[:at] + bytes(length) + whole[at + length :])
     assert "database" in ask("backup", tmp_path / "b.zip", status=1)["error"] and not (tmp_path / "b.zip").exists()
+    assert "restore" in ask("read", "alpha", status=1)["next"]
 
 
 def test_a_namesake_never_gets_a_removed_books_id(library, project, tmp_path):

@@ -1,4 +1,5 @@
 import pytest
+from sqlalchemy import text as sql
 
 from bookwheel.app.librarian.books import holdings
 from bookwheel.app.librarian.imports import jobs, runner
@@ -35,10 +36,12 @@ def test_a_purge_leaves_nothing_of_the_book_even_while_the_library_is_open(
     library.db.copy_to(library.home.backups / "format-0001-20270102.db")
     if is_removed_first:
         holdings.remove(library, ["qwertz"])
+    [(stored,)] = library.db.rows(sql("SELECT blocks FROM pages JOIN texts USING (revision) WHERE book_id = 'qwertz'"))
+    assert holders(library.home.root, stored.lower())
 
     erasing.purge(library, ["qwertz"])
 
-    for word in (b"plughxyzz", b"qwertz", b"frobozz"):
+    for word in (b"plughxyzz", b"qwertz", b"frobozz", stored.lower()):
         assert holders(library.home.root, word) == holders(site, word) == [], word
     assert source.exists() and hits(library, "wallower") and holders(site, b"tidal mills")
 

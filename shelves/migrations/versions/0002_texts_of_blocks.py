@@ -4,6 +4,7 @@ import hashlib
 import json
 import os
 import re
+import zlib
 from collections import Counter, defaultdict
 from itertools import pairwise
 from pathlib import Path
@@ -58,7 +59,7 @@ def _texts() -> None:
         sa.Column("label", sa.String),
         *(_required(name, sa.String(16)) for name in ("role", "source")),
         *(_required(name, sa.Integer) for name in ("first_section", "last_section")),
-        _required("blocks", sa.JSON),
+        _required("blocks", sa.LargeBinary),
     )
     op.create_table(
         "sections",
@@ -93,7 +94,7 @@ def _cut_into_blocks(book: Any) -> None:
         _run(
             "INSERT INTO pages VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
             *(book.revision, page.number, page.label, page.role, "ocr" if book.is_ocr else "text"),
-            *(page.first_section, page.last_section, json.dumps(blocks, ensure_ascii=False)),
+            *(page.first_section, page.last_section, zlib.compress(json.dumps(blocks, ensure_ascii=False).encode())),
         )
         for each in starting[page.number]:
             _run(
