@@ -33,6 +33,7 @@ def search(
       bookwheel search '"process substitution"' --book bash-reference-manual
       bookwheel search --exact 'title:bash heading:builtin* (trap OR signal) NOT posix'
     """
+    from bookwheel.app.librarian.books import notes
     from bookwheel.app.librarian.search import searching
 
     room = limits.PASSAGE_CHARACTERS if budget is None else budget
@@ -41,17 +42,16 @@ def search(
     )
     if as_json:
         return output.show(True, results, "")
-    unprinted = list(results.user_notes)
-    for hit in results.hits:
+    placed, elsewhere = notes.by_place(results.user_notes, ((hit.book, hit.page) for hit in results.hits))
+    for hit, here in zip(results.hits, placed, strict=True):
         section = f"  § {hit.section}" if hit.label and hit.section else ""
         print(output.emphasised(hit.citation, [(0, len(hit.citation))]) + printable(section))
         text = printable(hit.passage) if budget and hit.passage else output.emphasised(hit.snippet, hit.marks)
         print(textwrap.indent(text, "  "))
-        for note in [note for note in unprinted if note.book == hit.book and note.is_on(hit.page)]:
+        for note in here:
             print(printable(f"  {note}"))
-            unprinted.remove(note)
         print(f"  bookwheel read {hit.book} --pages {hit.page}\n")
-    for note in unprinted:
+    for note in elsewhere:
         print(printable(f"{note} ({note.book}{f', page {note.page}' if note.page else ''})"))
     absent = [f"On no page: {', '.join(map(str, results.absent))}"] if results.absent else []
     return output.warn(*absent, *results.notes)

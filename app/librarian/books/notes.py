@@ -100,6 +100,17 @@ def on_pages(library: Library, places: Iterable[tuple[str, int]]) -> list[UserNo
     return list(dict.fromkeys(note for book, page in places for note in by_book.get(book, ()) if note.is_on(page)))
 
 
+def by_place(
+    notes: Sequence[UserNote], places: Iterable[tuple[str, int]]
+) -> tuple[list[list[UserNote]], list[UserNote]]:
+    """For each book and page, the notes on it that no earlier one has. Then those that are on none."""
+    placed, left = [], list(notes)
+    for book, page in places:
+        placed.append([note for note in left if note.book == book and note.is_on(page)])
+        left = [note for note in left if note not in placed[-1]]
+    return placed, left
+
+
 def about(library: Library, wordings: Sequence[str], books: Collection[str] | None = None) -> list[UserNote]:
     """The few notes whose own text has a word of a wording, and which with their passage have most of its words."""
     if not (indexed := library.derived(_with_terms)):
