@@ -68,9 +68,16 @@ def run_jobs(ids: Collection[int] | None, workers: "Workers[int] | None" = None)
 
 def report_jobs(reports: Sequence["JobReport"], as_json: bool) -> None:
     """Exits with status 1 unless every book is in the library."""
-    rows = [(each.status, each.book, each.title or each.source) for each in reports]
-    output.table(as_json, reports, "Status,Book,Title", rows, "There was nothing to do.")
-    for each in reports:
+    from bookwheel.app.librarian.imports.jobs import CANCELLED
+
+    told = [each for each in reports if each.reason != CANCELLED]
+    rows = [(each.status, each.book, each.title or each.source) for each in told]
+    output.table(
+        as_json, reports, "Status,Book,Title", rows, "Nothing was added." if reports else "There was nothing to do."
+    )
+    if cancelled := len(reports) - len(told):
+        output.warn(f"Cancelled: {counted(cancelled, 'file')}.")
+    for each in told:
         output.warn(*(f"{each.source}: {line}" for line in [*each.warnings, each.reason] if line))
         if each.status in SET_ASIDE:
             output.warn(

@@ -65,6 +65,7 @@ class NewsWatch:
             was_embedding, self._meaning = self._meaning == State.EMBEDDING, meaning.state
         is_over = queue.ended and not queue.unfinished
         ended = jobs.reports(self._library, queue.batch if is_over else queue.ended) if queue.ended else []
+        ended = [job for job in ended if job.reason != jobs.CANCELLED]
         troubles = [_trouble(job) for job in ended if job.status not in ENDED_WELL]
         remarks = [_summary(ended, queue)] if is_over and len(ended) > len(troubles) else troubles[-1:]
         if new:

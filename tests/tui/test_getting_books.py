@@ -8,6 +8,7 @@ import pytest
 from textual.events import Paste
 
 from bookwheel.app.librarian.books import holdings
+from bookwheel.app.librarian.imports import background, queue
 from bookwheel.app.librarian.market import catalogues, gaps, offers
 from bookwheel.app.librarian.projects import auto_mode
 from bookwheel.app.mcp.tools import Tools
@@ -143,3 +144,12 @@ async def test_a_project_suggests_the_documentation_of_its_dependencies(opened, 
         await step(pilot, "7", "listed Millwright for millwright 2")
         await step(pilot, ["g", "enter"], "Getting Millwright")
         await until(pilot, "owned Millwright")
+
+
+async def test_one_key_cancels_every_import(opened, library, tmp_path, monkeypatch):
+    monkeypatch.setattr(background, "start", lambda _library: None)
+    queue.add(library, [str(tmp_path / f"{number}.md") for number in range(3)], queue.Request())
+    async with opened() as pilot:
+        await step(pilot, "6", "C Cancel all")
+        await step(pilot, "C", "Cancelled 3 imports.")
+        assert "Cancel all" not in footer(pilot) and "queued" not in shown(pilot)

@@ -23,6 +23,7 @@ from bookwheel.app.tui.widgets.picture import Picture
 from bookwheel.app.tui.widgets.rows import Rows
 from bookwheel.app.tui.work import act, attempt
 from bookwheel.shelves.states import SET_ASIDE, UNFINISHED, JobState
+from bookwheel.shelves.text import counted
 
 
 def _status(job: JobReport) -> Content:
@@ -42,6 +43,7 @@ class ImportsPane(Pane[JobReport]):
         Binding("d", "dismiss", "Dismiss", tooltip="Take it off this list"),
         Binding("r", "retry", "Retry"),
         Binding("c", "cancel", "Cancel"),
+        Binding("C", "cancel_all", "Cancel all"),
         Binding("a", "app.add", "Add", tooltip="Or paste or drop paths here"),
         Binding("enter", "open", "Details", show=False, system=True),
     ]
@@ -70,6 +72,7 @@ class ImportsPane(Pane[JobReport]):
             "dismiss": lambda job: job.status not in UNFINISHED,
             "retry": lambda job: job.status in (JobState.FAILED, *SET_ASIDE),
             "cancel": lambda job: job.status in UNFINISHED,
+            "cancel_all": lambda _job: any(job.status in UNFINISHED for job in self.items),
         }
 
     def when_empty(self) -> Content:
@@ -136,6 +139,9 @@ class ImportsPane(Pane[JobReport]):
     def action_cancel(self) -> None:
         job = self.row
         act(self, lambda: jobs.cancel(self.library, job.job), f"Cancelled {name_of(job)}.")
+
+    def action_cancel_all(self) -> None:
+        act(self, lambda: jobs.cancel_all(self.library), lambda ids: f"Cancelled {counted(len(ids), 'import')}.")
 
     def action_dismiss(self) -> None:
         job = self.row
