@@ -1,6 +1,7 @@
 """Publishing shares just what was approved, and erases nothing else."""
 
 import os
+import shutil
 from pathlib import Path
 
 import feedparser
@@ -10,6 +11,7 @@ from bookwheel.app.librarian.books import holdings
 from bookwheel.app.librarian.imports import queue, runner
 from bookwheel.app.librarian.library import Library
 from bookwheel.app.librarian.market import publishing
+from bookwheel.app.librarian.upkeep import erasing
 from bookwheel.shelves.errors import BookwheelError
 from bookwheel.shelves.home import Home
 from tests.doing import add, run
@@ -81,3 +83,25 @@ def test_approving_again_completes_an_approval_that_was_killed(tmp_path):
     run("market", "publish", site, "--shelf", "Team")
     for library in after_each_kill(tmp_path, "market", "approve", "--all"):
         assert approve_all(library).listings == 1 and served(site) == ["Ash"]
+
+
+def test_a_site_that_has_lost_its_files_gets_them_back_and_never_lists_them_meanwhile(library, tmp_path):
+    add(library, *(note(tmp_path / f"{name}.md", name) for name in ("Ash", "Elm", "Oak")), shelves=["Team"])
+    publishing.publish(library, site := tmp_path / "site", shelf="Team")
+    approve_all(library)
+    next(site.glob("books/ash*")).unlink()
+    erasing.purge(library, ["oak"])
+    assert served(site) == ["Elm"]
+    shutil.rmtree(site)
+    assert publishing.publish(library, site, shelf="Team").drafts == [] and served(site) == ["Ash", "Elm"]
+
+
+def test_a_purge_does_not_pass_over_a_site_that_is_out_of_reach(library, tmp_path):
+    add(library, note(tmp_path / "Ash.md", "Ash"), shelves=["Team"])
+    publishing.publish(library, site := tmp_path / "site", shelf="Team")
+    approve_all(library)
+    site.rename(tmp_path / "unmounted")
+    with pytest.raises(BookwheelError, match="Mount its disk"):
+        erasing.purge(library, ["ash"])
+    publishing.unpublish(library, site)
+    assert erasing.purge(library, ["ash"]) == ["ash"] and not site.exists()

@@ -49,6 +49,7 @@ def publish(
         raise BookwheelError("A catalogue is published from a shelf or from a folder.", "Give --shelf or --folder.")
     source = Path(folder or "").expanduser().resolve()
     name, wanted, notes = drafting.from_shelf(library, shelf) if shelf else drafting.from_folder(source, site)
+    site.mkdir(parents=True, exist_ok=True)
     with library.writing() as session:
         record = session.get(Site, str(site)) or Site(path=str(site), title=name, feed_id=uuid4().urn)
         record.title = one_line(title or record.title)
@@ -70,6 +71,10 @@ def publish(
                 new.id = old.id
             session.merge(new)
         site_files.write(session, str(site), without=list(before.values()))
+        remaining = _drafts_of(session, str(site))
+    lost = [draft for draft in remaining if draft.is_approved and not site_files.is_copied(draft)]
+    if lost:  # Deleted from the site by hand. Their bytes are still approved.
+        notes += _approve(library, str(site), lost).notes
     return _published(library, str(site), notes)
 
 
@@ -98,6 +103,12 @@ def unpublish(library: Library, site: Path, shelf: str | None = None) -> Publish
 def withdraw(session: Session, is_unwanted: Callable[[Draft], bool]) -> None:
     """Take books off every site."""
     unwanted = [draft for draft in session.scalars(select(Draft)) if is_unwanted(draft)]
+    for site in {draft.site for draft in unwanted if draft.is_approved}:
+        if not Path(site).is_dir():
+            raise BookwheelError(
+                f"It is published at {site}, which is not there now.",
+                "Mount its disk or, if that site is gone for good, `bookwheel market unpublish` it first.",
+            )
     for site in {draft.site for draft in unwanted}:
         site_files.write(session, site, [draft for draft in unwanted if draft.site == site])
 

@@ -28,6 +28,10 @@ def digest(path: Path) -> str:
         return hashlib.file_digest(file, "sha256").hexdigest()
 
 
+def is_copied(draft: Draft) -> bool:
+    return Path(draft.site, draft.file).is_file()
+
+
 def copy(source: Path, draft: Draft) -> bool:
     """Returns whether the source still has the draft's bytes. If not, none of it stays on the site."""
     if not source.is_file() or digest(source) != draft.digest:
@@ -44,14 +48,20 @@ def copy(source: Path, draft: Draft) -> bool:
 
 
 def write(session: Session, path: str, without: Sequence[Draft]) -> None:
-    """Drop some drafts, and write the feed of the approved ones that remain. The feed never names a missing file."""
+    """Drop some drafts, and write the feed of the approved ones that remain. The feed never names a missing file.
+
+    A site whose folder has gone is not made again.
+    """
     require_ours(site := session.get_one(Site, path))
     for draft in without:
         session.delete(draft)
-    approved = session.scalars(select(Draft).where(Draft.site == path, Draft.is_approved).order_by(Draft.id)).all()
+    if not os.path.isdir(path):
+        return
+    is_approved = (Draft.site == path) & Draft.is_approved
+    approved = list(filter(is_copied, session.scalars(select(Draft).where(is_approved).order_by(Draft.id))))
     shelves = _shelves(session, path, approved)
     listed = {draft.digest: _publication(draft, shelves) for draft in approved}
-    Path(path, "books").mkdir(parents=True, exist_ok=True)
+    Path(path, "books").mkdir(exist_ok=True)
     feed = writer.feed(site.feed_id, site.title, list(listed.values()), shelves)
     replace_text(Path(path, FEED_NAME), feed, mode=0o644)
     for file in {draft.file for draft in without} - {draft.file for draft in approved}:
@@ -70,7 +80,6 @@ def _shelves(session: Session, site: str, approved: Sequence[Draft]) -> list[Sha
 
 
 def _publication(draft: Draft, shelves: Sequence[SharedShelf]) -> Publication:
-    copied = Path(draft.site, draft.file)
     return Publication(
         entry=draft.file,
         title=draft.title,
@@ -81,5 +90,5 @@ def _publication(draft: Draft, shelves: Sequence[SharedShelf]) -> Publication:
         digest=draft.digest,
         edition=draft.edition,
         year=draft.year,
-        size=copied.stat().st_size if copied.is_file() else None,
+        size=Path(draft.site, draft.file).stat().st_size,
     )
