@@ -7,7 +7,7 @@ from pathlib import Path
 import feedparser
 import pytest
 
-from bookwheel.app.librarian.books import holdings
+from bookwheel.app.librarian.books import holdings, shelving
 from bookwheel.app.librarian.imports import queue, runner
 from bookwheel.app.librarian.library import Library
 from bookwheel.app.librarian.market import publishing
@@ -105,3 +105,13 @@ def test_a_purge_does_not_pass_over_a_site_that_is_out_of_reach(library, tmp_pat
         erasing.purge(library, ["ash"])
     publishing.unpublish(library, site)
     assert erasing.purge(library, ["ash"]) == ["ash"] and not site.exists()
+
+
+def test_the_books_of_a_deleted_shelf_leave_when_the_site_is_next_published(library, tmp_path):
+    for name in ("Ash", "Elm"):
+        add(library, note(tmp_path / f"{name}.md", name), note(tmp_path / "Oak.md", "Oak"), shelves=[name])
+        publishing.publish(library, site := tmp_path / "site", shelf=name)
+        approve_all(library)
+    shelving.remove(library, "Ash")
+    publishing.publish(library, site, shelf="Elm")
+    assert served(site) == ["Elm", "Oak"]

@@ -70,7 +70,8 @@ def publish(
             if old := before.pop(new.digest, None):
                 new.id = old.id
             session.merge(new)
-        site_files.write(session, str(site), without=list(before.values()))
+        of_deleted_shelves = [draft for draft in known if draft.book_id and draft.shelf is None]
+        site_files.write(session, str(site), without=[*before.values(), *of_deleted_shelves])
         remaining = _drafts_of(session, str(site))
     lost = [draft for draft in remaining if draft.is_approved and not site_files.is_copied(draft)]
     if lost:  # Deleted from the site by hand. Their bytes are still approved.
