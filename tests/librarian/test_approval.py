@@ -10,7 +10,7 @@ import pytest
 from bookwheel.app.librarian.books import holdings, shelving
 from bookwheel.app.librarian.imports import queue, runner
 from bookwheel.app.librarian.library import Library
-from bookwheel.app.librarian.market import publishing
+from bookwheel.app.librarian.market import catalogues, publishing
 from bookwheel.app.librarian.upkeep import erasing
 from bookwheel.shelves.errors import BookwheelError
 from bookwheel.shelves.home import Home
@@ -115,3 +115,19 @@ def test_the_books_of_a_deleted_shelf_leave_when_the_site_is_next_published(libr
     shelving.remove(library, "Ash")
     publishing.publish(library, site, shelf="Elm")
     assert served(site) == ["Elm", "Oak"]
+
+
+def test_an_unset_variable_never_means_the_working_folder_or_every_shelf(library, tmp_path):
+    add(library, note(tmp_path / "Ash.md", "Ash"), shelves=["Team"])
+    publishing.publish(library, site := tmp_path / "site", shelf="Team")
+    approve_all(library)
+    note(Path.cwd() / "Payroll.md", "payroll")
+    for mistake in (
+        lambda: add(library, ""),
+        lambda: catalogues.add(library, ""),
+        lambda: publishing.publish(library, site, shelf=""),
+        lambda: publishing.unpublish(library, site, ""),
+    ):
+        with pytest.raises(BookwheelError):
+            mistake()
+    assert (served(site), publishing.drafts(library), list(holdings.owned(library))) == (["Ash"], [], ["ash"])

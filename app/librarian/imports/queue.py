@@ -55,6 +55,8 @@ def add(
 
     A job that a dead runner left for the same request is reused.
     """
+    if "" in sources:  # As an unset variable gives. As a path it would be the whole working folder.
+        raise BookwheelError("The path is empty.", "Give a file, a folder or an address.")
     wanted = {(job["source"], job["link"]): job for source in sources for job in _expand(source, request, tell)}
     if (request.replaces or request.offer) and len(wanted) > 1:
         raise BookwheelError("A book is one file.", "Give one file, not a folder or several.")

@@ -18,6 +18,8 @@ from bookwheel.shelves.states import CatalogueKind
 
 
 def described(location: str, user: str | None, password: str | None) -> Catalogue:
+    if not location:
+        raise BookwheelError("The address is empty.", "Give a path, or an http or https address.")
     if location == starter.NAME:
         return starter.record()
     if location.casefold() == devdocs_catalogue.NAME:

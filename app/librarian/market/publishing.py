@@ -48,7 +48,7 @@ def publish(
     if (shelf is None) == (folder is None):
         raise BookwheelError("A catalogue is published from a shelf or from a folder.", "Give --shelf or --folder.")
     source = Path(folder or "").expanduser().resolve()
-    name, wanted, notes = drafting.from_shelf(library, shelf) if shelf else drafting.from_folder(source, site)
+    name, wanted, notes = drafting.from_folder(source, site) if shelf is None else drafting.from_shelf(library, shelf)
     site.mkdir(parents=True, exist_ok=True)
     with library.writing() as session:
         record = session.get(Site, str(site)) or Site(path=str(site), title=name, feed_id=uuid4().urn)
@@ -92,7 +92,7 @@ def _describe_shelf(session: Session, site: str, name: str) -> int:
 def unpublish(library: Library, site: Path, shelf: str | None = None) -> Published:
     """Take one shelf's books off a site, or all of them."""
     path = str(site.expanduser().resolve())
-    name = shelving.find(library, shelf).shelf if shelf else None
+    name = shelving.find(library, shelf).shelf if shelf is not None else None
     with library.writing() as session:
         if session.get(Site, path) is None:
             raise BookwheelError(f"This library has published nothing at {path}.", "Check the path.")
