@@ -212,3 +212,13 @@ def test_a_real_calibre_server_with_a_digest_login(library, project, tmp_path, m
             process.terminate()
     add(library, shelf)
     assert shelving.find(library, "water").books == ["tidal-mills"]
+
+
+@pytest.mark.parametrize("status", [200, 404])
+def test_a_catalogue_that_is_removed_while_it_is_being_read_stays_away(library, server, status):
+    catalogues.remove(library, "starter")
+    reply = feed(entry("Tidal Mills", "mills.pdf"))
+    server.routes["/opds"] = lambda request: (200, {}, reply)
+    name = catalogues.add(library, f"{server.url}/opds")
+    server.routes["/opds"] = lambda request: (catalogues.remove(library, name), (status, {}, reply))[1]
+    assert catalogues.refresh(library) == catalogues.statuses(library) == []

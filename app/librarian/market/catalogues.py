@@ -3,13 +3,12 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from sqlalchemy import func, select
+from sqlalchemy import func, select, update
 from sqlalchemy.orm import Session
 
 from bookwheel.app.librarian.library import Library
 from bookwheel.app.librarian.market import catalogue_sources, following, gaps, listing_cache, listing_index, starter
 from bookwheel.ingest.opds import search
-from bookwheel.ingest.opds.feed import Contents
 from bookwheel.ingest.trust import Trust
 from bookwheel.shelves import offers
 from bookwheel.shelves.catalogues import Catalogue, ListedShelf, Listing
@@ -69,7 +68,8 @@ def add(library: Library, location: str, user: str | None = None, password: str 
     contents = catalogue_sources.read(library, wanted, is_new=known is None)
     if contents and contents.location:
         wanted.location = Secret(contents.location)
-    catalogue = _store(library, wanted, contents)
+    with library.writing() as session:
+        catalogue = listing_cache.store(session, wanted, contents)
     _take_in(library)
     return catalogue
 
@@ -80,10 +80,7 @@ def refresh(library: Library, names: Sequence[str] = ()) -> list[CatalogueStatus
     with library.db.read() as session:
         chosen = [_find(session, name) for name in names] or session.scalars(select(Catalogue)).all()
     for catalogue in chosen:
-        try:
-            _store(library, catalogue, catalogue_sources.read(library, catalogue))
-        except (BookwheelError, OSError) as error:
-            _set_error(library, catalogue.id, str(explain(error)))
+        _refresh(library, catalogue)
     _take_in(library)
     return [status for status in statuses(library) if status.catalogue in {catalogue.id for catalogue in chosen}]
 
@@ -146,14 +143,18 @@ def _worth_a_look(library: Library) -> Sequence[Catalogue]:
         return session.scalars(select(Catalogue).where(~Catalogue.is_whole | Catalogue.error.is_not(None))).all()
 
 
-def _store(library: Library, wanted: Catalogue, contents: Contents | None) -> str:
+def _refresh(library: Library, catalogue: Catalogue) -> None:
+    """While it is being read, the user may remove it or give it another login, and that stands."""
+    is_same = Catalogue.location == catalogue.location
+    try:
+        contents = catalogue_sources.read(library, catalogue)
+    except (BookwheelError, OSError) as error:
+        with library.writing() as session:
+            session.execute(update(Catalogue).where(is_same).values(error=str(explain(error))))
+        return
     with library.writing() as session:
-        return listing_cache.store(session, wanted, contents)
-
-
-def _set_error(library: Library, catalogue: str, error: str) -> None:
-    with library.writing() as session:
-        session.get_one(Catalogue, catalogue).error = error
+        if record := session.scalar(select(Catalogue).where(is_same)):
+            listing_cache.record_reading(session, record, contents)
 
 
 def _take_in(library: Library) -> None:

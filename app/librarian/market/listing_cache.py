@@ -23,7 +23,7 @@ _PUBLISHED = tuple(Publication.__dataclass_fields__)
 
 
 def store(session: Session, wanted: Catalogue, contents: Contents | None) -> str:
-    """Record one reading of a catalogue, which is added if it is new. None means that nothing has changed."""
+    """Add a catalogue or take its new login, and record this reading of it."""
     catalogue = session.scalar(select(Catalogue).where(Catalogue.location == wanted.location))
     if catalogue is None:
         assert contents
@@ -33,13 +33,18 @@ def store(session: Session, wanted: Catalogue, contents: Contents | None) -> str
         )
         session.add(catalogue := wanted)
     catalogue.user, catalogue.password = wanted.user, wanted.password
+    record_reading(session, catalogue, contents)
+    return catalogue.id
+
+
+def record_reading(session: Session, catalogue: Catalogue, contents: Contents | None) -> None:
+    """None means that nothing has changed."""
     catalogue.error, catalogue.refreshed_at = contents.problem if contents else None, now()
     if contents:
         catalogue.search_template = Secret(contents.search_template) if contents.search_template else None
         catalogue.is_whole, catalogue.validators = contents.is_whole, list(contents.validators)
         replace(session, catalogue, contents.publications, is_whole=contents.is_whole)
         _store_shelves(session, catalogue.id, contents.shelves)
-    return catalogue.id
 
 
 def _store_shelves(session: Session, catalogue: str, published: Sequence[SharedShelf]) -> None:
