@@ -136,3 +136,11 @@ def test_a_contract_leads_a_teammate_to_its_own_edition(library, project, stock,
         assert (wanted.book, wanted.status) == ("quillon-3-1", "listed")
         accept(teammate, wanted)
         assert [each.status for each in contracts.status(teammate, teammate.project())] == ["owned"]
+
+
+def test_an_edition_that_failed_stays_one_gap_when_it_is_recommended_again(library, project, stock, tmp_path):
+    stock(only="4.1")
+    (tmp_path / "4.1.md").unlink()
+    accept(library, offer(library, project, "quillon"))
+    offer(library, project, "quillon", "another topic")
+    assert [(gap.title, gap.demand) for gap in gaps.ranked(library)] == [("Quillon (4.1)", 2)]

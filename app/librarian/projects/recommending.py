@@ -64,4 +64,4 @@ def _record_held_back(session: Session, project: Project, topic: str, held: Sequ
         return
     notebook.record(session, project.root, topic, Outcome.MISS)
     for offer in held:
-        gaps.report(session, project.root, [topic], offer.title, known=[offer.listing_id])
+        gaps.report(session, project.root, [topic], offer.title_and_edition, known=[offer.listing_id])
