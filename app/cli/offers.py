@@ -40,6 +40,7 @@ def finish(accepted: "Acceptance", as_json: bool) -> None:
             f"Bookwheel moves no money. Buy it for {card.price} at {card.seller_page or 'the seller'}",
             f"`bookwheel offer open {card.offer}` opens that page.",
             f"Then `bookwheel add FILE --offer {card.offer}`, or put it in {library().home.inbox}.",
+            f"If you would rather not: `bookwheel offer decline {card.offer}`.",
         )
     else:
         output.warn(card.note)

@@ -182,3 +182,9 @@ def test_any_run_of_answers_makes_only_lawful_moves_and_keeps_the_hooks_copy_tru
             assert jobs.count_unclaimed(library) == list(after.values()).count("accepted") <= 1
             assert digest.load_notebook(project) == notebooks.rows(library, project)
             before = after
+
+
+def test_a_paid_book_can_be_declined_after_a_look_at_the_sellers_page(library, project):
+    card = accept(library, offer(library, project, "keeping-bees", "swarms"))
+    assert (card.state, offers.decline(library, card.offer).state) == ("accepted", "declined")
+    assert (offers.cards(library), notebook(library, project)) == ([], {"swarms": "declined"})
