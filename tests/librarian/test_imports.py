@@ -243,3 +243,10 @@ def test_a_runner_that_is_slow_to_start_is_not_started_again(library, tmp_path, 
     for process in started:
         process.kill()
     assert len(started) == 1
+
+
+def test_overruling_is_of_the_file_that_was_set_aside_and_no_other(library, tmp_path):
+    [aside] = add(library, making.bees(tmp_path / "b.pdf"), title="Alpine Cheese")
+    jobs.dismiss(library, aside.job)
+    with pytest.raises(BookwheelError, match="job retry"):
+        jobs.overrule(library, aside.job)

@@ -94,6 +94,11 @@ def overrule(library: Library, job: str, *, as_ordered: bool = True) -> int:
     """Shelve a file that the first-page check set aside: as the ordered book, or else under its own title."""
     with library.writing() as session:
         record = _in_state(session, job, SET_ASIDE, "Only a rejected or unsure job can be overruled")
+        if record.file is None:  # Its source may hold another file by now, which nobody has looked at.
+            raise BookwheelError(
+                f"Job {record.id} was dismissed, and its copy deleted.",
+                f"`bookwheel job retry {record.id}` checks it anew.",
+            )
         record.is_checked, record.fallbacks = False, []
         if not as_ordered:
             if offer := _offer_downloaded(session, record):
