@@ -46,7 +46,7 @@ def overrule(
 
 @job.command()
 def cancel(
-    number: Annotated[str, typer.Argument(metavar="JOB")] = "",
+    number: JobId = "",
     everything: Annotated[bool, typer.Option("--all", help="Every job that is queued or running.")] = False,
     as_json: Json = False,
 ) -> None:
@@ -61,11 +61,18 @@ def cancel(
 
 
 @job.command()
-def dismiss(number: JobId, as_json: Json = False) -> None:
+def dismiss(
+    number: JobId = "",
+    failed: Annotated[bool, typer.Option("--failed", help="Every job that failed.")] = False,
+    as_json: Json = False,
+) -> None:
     """Take a finished job off the list, and delete the copy that it set aside."""
     from bookwheel.app.librarian.imports import jobs
 
-    output.show(as_json, jobs.reports(library(), [jobs.dismiss(library(), number)]), "Dismissed.")
+    if bool(number) == failed:
+        raise typer.BadParameter("Name one job, or give --failed.")
+    ids = jobs.dismiss_failed(library()) if failed else [jobs.dismiss(library(), number)]
+    output.show(as_json, jobs.reports(library(), ids), f"Dismissed {counted(len(ids), 'job')}.")
 
 
 @job.command()

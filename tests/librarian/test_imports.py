@@ -250,3 +250,9 @@ def test_overruling_is_of_the_file_that_was_set_aside_and_no_other(library, tmp_
     jobs.dismiss(library, aside.job)
     with pytest.raises(BookwheelError, match="job retry"):
         jobs.overrule(library, aside.job)
+
+
+def test_the_failures_are_dismissed_at_once_and_what_was_set_aside_stays(library, tmp_path):
+    add(library, tmp_path / "a.pdf", tmp_path / "c.pdf", making.bees(tmp_path / "b.pdf"), title="Alpine Cheese")
+    assert len(ask("job", "dismiss", "--failed")) == 2
+    assert [report.status for report in jobs.reports(library)] == ["rejected"]

@@ -156,6 +156,17 @@ def dismiss(library: Library, job: str) -> int:
         return record.id
 
 
+def dismiss_failed(library: Library) -> list[int]:
+    """Every failed job, but for any that holds the only copy of a file."""
+    holds_nothing = Job.file.is_(None) | (Job.kind == JobKind.REREAD)
+    failed = select(Job).where(Job.state == JobState.FAILED, ~Job.is_dismissed, holds_nothing)
+    with library.writing() as session:
+        found = session.scalars(failed).all()
+        for job in found:
+            job.is_dismissed = True
+        return [job.id for job in found]
+
+
 def _in_state(session: Session, job: str, states: Collection[JobState], rule: str) -> Job:
     record = numbered(session, Job, job)
     if record.state not in states:
