@@ -256,3 +256,9 @@ def test_the_failures_are_dismissed_at_once_and_what_was_set_aside_stays(library
     add(library, tmp_path / "a.pdf", tmp_path / "c.pdf", making.bees(tmp_path / "b.pdf"), title="Alpine Cheese")
     assert len(ask("job", "dismiss", "--failed")) == 2
     assert [report.status for report in jobs.reports(library)] == ["rejected"]
+
+
+def test_an_inbox_file_that_may_not_be_read_is_queued_once(library, monkeypatch):
+    os.utime(making.book(library.home.inbox / "a.pdf"), (1, 1))
+    monkeypatch.setattr(os, "access", lambda *_: False)  # Permissions do not bind a test that runs as root.
+    assert len(queue.add_inbox(library)) == 1 and queue.add_inbox(library) == []

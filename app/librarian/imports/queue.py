@@ -145,7 +145,11 @@ def _expand(source: str, request: Request, tell: Callable[[str], object]) -> Ite
 
 
 def _file(path: Path) -> dict[str, Any]:
-    return {"source": str(path), "stamp": stamp_of(path) if os.access(path, os.R_OK) else None}
+    """One that cannot be read has a stamp too, or the inbox would queue it at every look."""
+    try:
+        return {"source": str(path), "stamp": stamp_of(path)}
+    except OSError:  # Its job says why.
+        return {"source": str(path), "stamp": None}
 
 
 def _files_seen(library: Library) -> set[tuple[str, str | None]]:
