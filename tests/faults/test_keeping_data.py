@@ -124,3 +124,12 @@ def test_the_database_shrinks_when_a_text_goes(tmp_path):
     before = (database := Home.of_user().database).stat().st_size
     source.write_text("# Big\n\nNo longer.")
     assert ask("search", "longer")["hits"] and database.stat().st_size < before * 0.8
+
+
+def test_a_backup_or_restore_with_the_wrong_kind_of_path_says_what_to_give(library, tmp_path):
+    with pytest.raises(BookwheelError, match=r"is a folder\. Name the file"):
+        backups.back_up(library, tmp_path)
+    with pytest.raises(BookwheelError, match=r"no folder at .*unmounted"):
+        backups.back_up(library, tmp_path / "unmounted/library.zip")
+    with pytest.raises(BookwheelError, match="Give the zip file"):
+        backups.restore(Home(tmp_path / "new"), tmp_path)

@@ -37,6 +37,10 @@ class Archive:
 def back_up(library: Library, target: Path) -> Archive:
     """The file is for its owner alone, since it holds catalogue logins. Logged prompts are not in it."""
     home, target = library.home, target.expanduser().resolve()
+    if target.is_dir():
+        raise BookwheelError(f"{target} is a folder.", f"Name the file to write, such as {target / 'library.zip'}.")
+    if not target.parent.is_dir():
+        raise BookwheelError(f"There is no folder at {target.parent}.", "Check the path, or that its disk is mounted.")
     if target.exists():
         raise BookwheelError(f"{target} exists already.", "Give another name, or remove it first.")
     library.db.check()
@@ -58,6 +62,8 @@ def back_up(library: Library, target: Path) -> Archive:
 
 def restore(home: Home, source: Path) -> Archive:
     """Into a library with no records of its own yet. It appears whole or not at all, to an open app or server too."""
+    if not source.is_file():
+        raise BookwheelError(f"There is no file at {source}.", "Give the zip file that `bookwheel backup` wrote.")
     home.create()
     with tempfile.TemporaryDirectory(dir=home.root) as scratch:
         unpacked = Home(Path(scratch))
@@ -105,7 +111,7 @@ def _unpack(source: Path, into: Home) -> None:
             if sum(member.file_size for member in archive.infolist()) > shutil.disk_usage(into.root).free:
                 raise BookwheelError("The backup is too large for the free space on this disk.", "Free some space.")
             archive.extractall(into.root)
-    except (zipfile.BadZipFile, KeyError, zlib.error):
+    except (zipfile.BadZipFile, KeyError, zlib.error, EOFError, RuntimeError):  # The last, if it is encrypted.
         raise BookwheelError(
             f"{source} is damaged or not a Bookwheel backup.", "Make one with `bookwheel backup`."
         ) from None
