@@ -51,9 +51,7 @@ def on(
     """Show the notebook when a session starts here, and point at memory files that a prompt needs."""
     from bookwheel.app.librarian.projects import auto_mode
 
-    if was:
-        auto_mode.take_over(library(), project(), was)
-    _show_mode(auto_mode.turn_on(library(), project(), memory), as_json)
+    _show_mode(auto_mode.turn_on(library(), project(), memory, was), as_json)
 
 
 @auto.command()

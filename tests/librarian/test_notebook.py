@@ -7,6 +7,7 @@ import pytest
 from bookwheel.app.librarian.market import gaps
 from bookwheel.app.librarian.projects import auto_mode, notebooks, recommending
 from bookwheel.app.librarian.search import reading, scouting
+from bookwheel.shelves.errors import BookwheelError
 from tests import making
 from tests.doing import add, context, hook, notebook
 
@@ -70,3 +71,14 @@ def test_a_repositorys_manual_is_announced_only_there(library, tmp_path):
         add(library, folder / "rules.md", is_manual=True)
     shown = context(hook(library, "session"))
     assert "(ours)" in shown and "(everywhere)" in shown and "theirs" not in shown
+
+
+def test_a_moved_project_is_one_project_to_its_gaps_and_a_mistyped_memory_folder_moves_nothing(library, project):
+    moved = library.project_at(f"{project.root}-moved")
+    for asker in (project, moved):
+        gaps.report(library, asker, "zeppelins")
+    with pytest.raises(BookwheelError, match="no folder"):
+        auto_mode.turn_on(library, moved, "mistyped", was=project.root)
+    assert auto_mode.state_of(project).is_on
+    auto_mode.turn_on(library, moved, was=project.root)
+    assert gaps.ranked(library)[0].projects == ["shop-moved"]

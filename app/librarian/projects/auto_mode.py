@@ -41,11 +41,14 @@ def state_of(project: Project) -> AutoMode:
     return AutoMode(project.root, True, given.since, memory_folder.of(project, given))
 
 
-def turn_on(library: Library, project: Project, named_memory: str | None = None) -> AutoMode:
+def turn_on(library: Library, project: Project, named_memory: str | None = None, was: str = "") -> AutoMode:
+    """`was` is the project's former path, whose records it takes over."""
     if named_memory is not None:
         named_memory = os.path.abspath(os.path.expanduser(named_memory))
         if not os.path.isdir(named_memory):
             raise BookwheelError(f"There is no folder at {named_memory}.", "Give the folder that holds MEMORY.md.")
+    if was:
+        _take_over(library, project, was)
     before = consent.consent_of(project)
     consent.grant(project, _user(), named_memory or (before.memory if before else None))
     with library.writing() as session:
@@ -82,18 +85,17 @@ def funnel(library: Library, projects: list[Project]) -> dict[str, int]:
     return {step: times[step] for step in FUNNEL}
 
 
-def take_over(library: Library, project: Project, was: str) -> None:
+def _take_over(library: Library, project: Project, was: str) -> None:
     """After a move, or on another machine, bring along the records and manuals of the path that it had."""
     old = os.path.abspath(os.path.expanduser(was))
-    if old == project.root or old not in (each.root for each in known(library)):
-        raise unknown("other project at", old, (each.root for each in known(library)), "Give its full former path.")
+    if old not in (others := [each.root for each in known(library) if each.root != project.root]):
+        raise unknown("other project at", old, others, "Give its full former path.")
     with library.writing() as session:
         # What the project has recorded under its new path is newer, and stands.
         for table in (NotebookRow, Scouting, Event, Demand, Offer):
             session.execute(
                 update(table).prefix_with("OR IGNORE").where(table.project == old).values(project=project.root)
             )
-        for table in (NotebookRow, Event):
             session.execute(delete(table).where(table.project == old))
         for manual in session.scalars(select(Book).where(Book.is_manual)):
             if manual.source.startswith(old + os.sep):
