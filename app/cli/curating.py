@@ -1,25 +1,21 @@
-"""Shelves, contracts and gaps."""
+"""Shelves, and the contract that a project makes of its books."""
 
-from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from bookwheel.app.cli import output
-from bookwheel.app.cli.common import BookId, BookIds, Everything, group, library, project, tended
+from bookwheel.app.cli.common import BookId, BookIds, group, library, project, tended
 from bookwheel.app.cli.output import Json
-from bookwheel.shelves.states import GapState
 from bookwheel.shelves.text import counted
 
 if TYPE_CHECKING:
     from bookwheel.app.librarian.books.shelving import ShelfView
-    from bookwheel.app.librarian.market.gaps import GapReport
     from bookwheel.app.librarian.projects.contracts import ContractBook
 
 commands = typer.Typer()
 shelves = group(commands, "shelf", "Named, ordered sets of books.")
 contract = group(commands, "contract", "This project's checked-in list of trusted books.")
-gaps = group(commands, "gap", "Topics and titles that nobody could supply.")
 
 
 def _show_shelf(shelf: "ShelfView", as_json: bool) -> None:
@@ -119,87 +115,3 @@ def check(as_json: Json = False) -> None:
     from bookwheel.app.librarian.projects import contracts
 
     _show_contract(contracts.check(tended(), project()), as_json)
-
-
-def _show_gaps(reports: list["GapReport"], as_json: bool) -> None:
-    rows = (
-        (
-            each.gap,
-            each.title or each.topic,
-            each.state,
-            each.demand,
-            len(each.projects),
-            ", ".join(each.books + each.listings),
-            ", ".join(each.twins),
-        )
-        for each in reports
-    )
-    output.table(
-        as_json, reports, "Gap,Wanted,State,Asked,Projects,Now covered by,Same as", rows, "There are no open gaps."
-    )
-
-
-@gaps.command("list")
-def list_gaps(everything: Everything = False, as_json: Json = False) -> None:
-    """List the gaps, the most wanted first."""
-    from bookwheel.app.librarian.meaning import twins
-
-    _show_gaps(twins.ranked(tended(), include_closed=everything), as_json)
-
-
-@gaps.command()
-def report(
-    topic: str, title: Annotated[str, typer.Option(help="A particular book.")] = "", as_json: Json = False
-) -> None:
-    """Record a gap for this project."""
-    from bookwheel.app.librarian.market import gaps
-
-    _show_gaps([gaps.report(library(), project(), topic, title)], as_json)
-
-
-@gaps.command()
-def dismiss(gap: str, as_json: Json = False) -> None:
-    """Close a gap that is not worth filling."""
-    from bookwheel.app.librarian.market import gaps
-
-    _show_gaps([gaps.close(library(), gap, GapState.DISMISSED)], as_json)
-
-
-@gaps.command()
-def resolve(gap: str, as_json: Json = False) -> None:
-    """Close a gap that has been filled."""
-    from bookwheel.app.librarian.market import gaps
-
-    _show_gaps([gaps.close(library(), gap, GapState.RESOLVED)], as_json)
-
-
-@gaps.command()
-def reopen(gap: str, as_json: Json = False) -> None:
-    """Open a closed gap again."""
-    from bookwheel.app.librarian.market import gaps
-
-    _show_gaps([gaps.reopen(library(), gap)], as_json)
-
-
-@gaps.command()
-def merge(gap: str, twins: Annotated[list[str], typer.Argument(metavar="TWIN...")], as_json: Json = False) -> None:
-    """Count gaps that say the same thing as one."""
-    from bookwheel.app.librarian.market import gaps
-
-    _show_gaps([gaps.merge(library(), gap, twins)], as_json)
-
-
-@gaps.command()
-def export(file: Path, as_json: Json = False) -> None:
-    """Write the open gaps to a file, for whoever publishes your team's catalogue."""
-    from bookwheel.app.librarian.market import gap_files
-
-    _show_gaps(gap_files.export(library(), file), as_json)
-
-
-@gaps.command("import")
-def import_file(file: Path, as_json: Json = False) -> None:
-    """Count a teammate's exported gaps with your own."""
-    from bookwheel.app.librarian.market import gap_files
-
-    _show_gaps(gap_files.import_file(library(), file), as_json)
