@@ -9,6 +9,7 @@ from bookwheel.app.cli import output
 from bookwheel.app.cli.common import Everything, group, library, project, tended
 from bookwheel.app.cli.output import Json
 from bookwheel.shelves.states import GapState
+from bookwheel.shelves.text import counted
 
 if TYPE_CHECKING:
     from bookwheel.app.librarian.market.gaps import GapReport
@@ -45,12 +46,14 @@ def list_gaps(everything: Everything = False, as_json: Json = False) -> None:
 
 @wanted.command()
 def report(
-    topic: str, title: Annotated[str, typer.Option(help="A particular book.")] = "", as_json: Json = False
+    words: Annotated[list[str], typer.Argument(metavar="TOPIC")],
+    title: Annotated[str, typer.Option(help="A particular book.")] = "",
+    as_json: Json = False,
 ) -> None:
     """Record a gap for this project."""
     from bookwheel.app.librarian.market import gaps
 
-    _show_gaps([gaps.report(library(), project(), topic, title)], as_json)
+    _show_gaps([gaps.report(library(), project(), " ".join(words), title)], as_json)
 
 
 @wanted.command()
@@ -90,7 +93,8 @@ def export(file: Path, as_json: Json = False) -> None:
     """Write the open gaps to a file, for whoever publishes your team's catalogue."""
     from bookwheel.app.librarian.market import gap_files
 
-    _show_gaps(gap_files.export(library(), file), as_json)
+    exported = gap_files.export(library(), file)
+    output.show(as_json, exported, f"Wrote {counted(len(exported), 'gap')} to {file}.")
 
 
 @wanted.command("import")

@@ -40,7 +40,13 @@ def _show_catalogues(statuses: list["CatalogueStatus"], as_json: bool) -> None:
         (each.catalogue, each.location, f"{each.listings}{'' if each.is_whole else '+'}", each.error)
         for each in statuses
     )
-    output.table(as_json, statuses, "Catalogue,Location,Listings,Problem", rows, "No catalogues.")
+    output.table(
+        as_json,
+        statuses,
+        "Catalogue,Location,Listings,Problem",
+        rows,
+        "No catalogues. See `bookwheel market add --help`.",
+    )
 
 
 @commands.command()
@@ -60,8 +66,8 @@ def suggest(as_json: Json = False) -> None:
         for each in found
     )
     nothing = "Nothing in the library or the market is for this project. `bookwheel market add devdocs` adds much."
-    output.table(as_json, list(map(_as_listing, found)), "Id,Title,Dependency,Price,Note", rows, nothing)
     output.warn(*suggestions.notes(library(), project()))
+    output.table(as_json, list(map(_as_listing, found)), "Id,Title,Dependency,Price,Note", rows, nothing)
 
 
 def _as_listing(suggestion: "Suggestion") -> dict[str, object]:
@@ -113,11 +119,11 @@ def list_listings(as_json: Json = False) -> None:
 
 
 @market.command()
-def search(text: str, as_json: Json = False) -> None:
+def search(words: Annotated[list[str], typer.Argument(metavar="TEXT")], as_json: Json = False) -> None:
     """Search the listings, asking the catalogues that are too large to cache."""
     from bookwheel.app.librarian.search import scouting
 
-    cards, notes = scouting.search_market(library(), text)
+    cards, notes = scouting.search_market(library(), " ".join(words))
     _show_listings(cards, as_json)
     output.warn(*notes)
 
@@ -162,4 +168,4 @@ def remove(catalogue: str, as_json: Json = False) -> None:
     from bookwheel.app.librarian.market import catalogues
 
     catalogues.remove(library(), catalogue)
-    _show_catalogues(catalogues.statuses(library()), as_json)
+    output.show(as_json, catalogues.statuses(library()), f"Removed {catalogue}. Books that came from it stay.")

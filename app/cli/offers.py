@@ -43,7 +43,8 @@ def finish(accepted: "Acceptance", as_json: bool) -> None:
             f"If you would rather not: `bookwheel offer decline {card.offer}`.",
         )
     else:
-        output.warn(card.note)
+        again = f" To try again: bookwheel offer accept {card.offer}" if card.state == OfferState.FAILED else ""
+        output.warn(card.note + again)
         raise typer.Exit(1)
 
 
@@ -75,12 +76,15 @@ def decline(offer: str, as_json: Json = False) -> None:
 def open_page(
     offer: str,
     prints: Annotated[bool, typer.Option("--print", help="Print its whole address, with any key in it.")] = False,
+    as_json: Json = False,
 ) -> None:
     """Open the seller's page in your browser."""
     from bookwheel.app.librarian.market import offers
 
     link = offers.seller_link(library(), offer)
     if prints:
-        output.show(False, None, link.reveal())
-    elif not webbrowser.open(link.reveal()):
+        output.show(as_json, {"seller_page": link.reveal()}, link.reveal())
+    elif webbrowser.open(link.reveal()):
+        output.show(as_json, {"seller_page": str(link)}, f"Opened {link}")
+    else:
         raise BookwheelError("No browser could be opened.", "Give --print to see the address.")

@@ -38,4 +38,4 @@ def unsubscribe(shelf: str, as_json: Json = False) -> None:
     from bookwheel.app.librarian.market import subscriptions
 
     subscriptions.unsubscribe(library(), shelf)
-    shelves(as_json)
+    output.show(as_json, subscriptions.available(library()), "You no longer follow it. Your shelf and its books stay.")

@@ -25,7 +25,7 @@ from bookwheel.shelves.project import digest
 from bookwheel.shelves.record import now
 from bookwheel.shelves.states import OFFER_MOVES, GapState
 from tests import making
-from tests.doing import accept, add, add_text, hits, notebook, offer, stock_market
+from tests.doing import accept, add, add_text, ask, hits, notebook, offer, run, stock_market
 
 
 @pytest.fixture(autouse=True)
@@ -188,3 +188,12 @@ def test_a_paid_book_can_be_declined_after_a_look_at_the_sellers_page(library, p
     card = accept(library, offer(library, project, "keeping-bees", "swarms"))
     assert (card.state, offers.decline(library, card.offer).state) == ("accepted", "declined")
     assert (offers.cards(library), notebook(library, project)) == ([], {"swarms": "declined"})
+
+
+def test_the_markets_commands_take_bare_words_and_say_what_they_did(tmp_path):
+    run("market", "remove", "starter")
+    assert ask("market", "search", "swarms", "and", "hives")[0]["listing"] == "keeping-bees"
+    assert ask("gap", "report", "sales", "tax")[0]["topic"] == "sales tax"
+    assert "Wrote 1 gap" in run("gap", "export", tmp_path / "gaps.json").stdout
+    assert "offer decline 1" in run("market", "get", "keeping-bees").stderr
+    assert ask("offer", "open", "1", "--print") == {"seller_page": "https://shop.example/bees"}
