@@ -24,10 +24,15 @@ class Checkup:
     """When the client itself last ran each part here, which no probe can show. Empty while Auto Mode is off."""
 
 
+def may_be_set_up(client: Client) -> bool:
+    """Whether its settings name Bookwheel at all. If not, they need not even be well formed."""
+    paths = {client.hooks_file, client.servers_file}
+    return any(path.is_file() and clients.SERVER_NAME.encode() in path.read_bytes() for path in paths)
+
+
 def examine(client: Client, project: Project) -> Checkup | None:
     """None if the client was never set up. A registration that does not work is an error."""
-    paths = {client.hooks_file, client.servers_file}
-    if not any(path.is_file() and clients.SERVER_NAME.encode() in path.read_bytes() for path in paths):
+    if not may_be_set_up(client):
         return None
     found = wiring.registration(client)
     if not found.hooks and not found.server:

@@ -49,9 +49,12 @@ def on(
     as_json: Json = False,
 ) -> None:
     """Show the notebook when a session starts here, and point at memory files that a prompt needs."""
+    from bookwheel.app.agent import checkup, clients
     from bookwheel.app.librarian.projects import auto_mode
 
     _show_mode(auto_mode.turn_on(library(), project(), memory, was), as_json)
+    if not any(checkup.may_be_set_up(clients.client(name)) for name in clients.NAMES):
+        output.warn(f"No agent is connected yet: run `bookwheel setup` with one of {', '.join(clients.NAMES)}.")
 
 
 @auto.command()

@@ -105,3 +105,9 @@ def test_only_a_run_by_that_client_in_this_project_counts_as_its_last(library, p
     health, detail = findings(library, project)[-1]
     assert health == "note" and time.strftime("session hook %Y-") in detail
     assert detail.endswith("prompt hook never, server never.")
+
+
+def test_turning_auto_mode_on_says_when_no_agent_would_hear_it(library):
+    assert "No agent is connected" in run("auto", "on").stderr
+    wiring.set_up("cursor", library.home.root)
+    assert run("auto", "on").stderr == ""
