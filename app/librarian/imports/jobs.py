@@ -135,8 +135,14 @@ def cancel_unclaimed(library: Library, ids: Collection[int]) -> None:
 
 def _abandon(session: Session, job: Job) -> None:
     _cancel(session, job)
-    # A file that was set aside may be the only copy, so its job stays in sight.
-    job.is_dismissed = job.kind == JobKind.REREAD or not job.file
+    _dismiss_unless_needed(session, job)
+
+
+def _dismiss_unless_needed(session: Session, job: Job) -> None:
+    """A file that was set aside may be the only copy, so its job stays in sight."""
+    if job.kind == JobKind.REREAD or not job.file:
+        job.is_dismissed = True
+        _let_go_of_file(session, job)
 
 
 def _cancel(session: Session, job: Job) -> None:
@@ -158,13 +164,11 @@ def dismiss(library: Library, job: str) -> int:
 
 def dismiss_failed(library: Library) -> list[int]:
     """Every failed job, but for any that holds the only copy of a file."""
-    holds_nothing = Job.file.is_(None) | (Job.kind == JobKind.REREAD)
-    failed = select(Job).where(Job.state == JobState.FAILED, ~Job.is_dismissed, holds_nothing)
     with library.writing() as session:
-        found = session.scalars(failed).all()
-        for job in found:
-            job.is_dismissed = True
-        return [job.id for job in found]
+        failed = session.scalars(select(Job).where(Job.state == JobState.FAILED, ~Job.is_dismissed)).all()
+        for job in failed:
+            _dismiss_unless_needed(session, job)
+        return [job.id for job in failed if job.is_dismissed]
 
 
 def _in_state(session: Session, job: str, states: Collection[JobState], rule: str) -> Job:
