@@ -1,11 +1,11 @@
 """Sharing one large book's files among the cores, from inside the worker that reads it."""
 
+import multiprocessing
 import os
-import pickle
-import signal
 import sys
-import warnings
-from collections.abc import Callable, Sequence
+import threading
+from collections.abc import Callable, Iterable, Sequence
+from concurrent.futures import BrokenExecutor, ProcessPoolExecutor
 from contextlib import suppress
 from typing import Any, TypeVar
 
@@ -16,6 +16,10 @@ Result = TypeVar("Result")
 
 _BYTES_FOR_A_CORE = 1_000_000
 _MOST_CORES = 8
+_BATCHES_FOR_A_CORE = 24
+
+_work: Callable[[int], Any]
+"""In a helper, what it does for the item at a place."""
 
 
 def map_on_cores(
@@ -23,61 +27,50 @@ def map_on_cores(
 ) -> list[Result]:
     """`function` of each item, in order. It must change nothing that the caller needs, and use no file that is open.
 
-    Helpers are forked, so they start at once with all that the caller has. A share whose helper fails is done again
-    here, where the error is raised as usual. Only Linux forks safely, so elsewhere one core does it all.
+    Helpers are forked, so they start at once with all that the caller has. Only Linux forks safely. Elsewhere, or if
+    a helper cannot start or is killed, one core does it all.
     """
-    sizes = [size(item) for item in items]
+
+    def gathered(results: Iterable[Result]) -> list[Result]:
+        done = []
+        for result in results:
+            done.append(result)
+            progress(len(done) / len(items))
+        return done
+
     cores = len(os.sched_getaffinity(0)) if sys.platform == "linux" else 1
-    own, *others = _shares(sizes, max(1, min(cores, _MOST_CORES, len(items), sum(sizes) // _BYTES_FOR_A_CORE)))
-    helpers = [_Helper(function, [items[place] for place in share]) for share in others]
-    results = {}
-    try:
-        for place in own:
-            results[place] = function(items[place])
-            progress(len(results) / len(own))
-        for share, helper in zip(others, helpers, strict=True):
-            results.update(zip(share, helper.results() or [function(items[place]) for place in share], strict=True))
-    finally:
-        for helper in helpers:
-            helper.stop()
-    return [results[place] for place in range(len(items))]
+    if (cores := min(cores, _MOST_CORES, len(items), sum(map(size, items)) // _BYTES_FOR_A_CORE)) > 1:
+        with (
+            suppress(OSError, NotImplementedError, BrokenExecutor),
+            _helpers(cores, lambda at: function(items[at])) as pool,
+        ):
+            batch = len(items) // (cores * _BATCHES_FOR_A_CORE) + 1
+            return gathered(pool.map(_do, range(len(items)), chunksize=batch))
+    return gathered(map(function, items))
 
 
-def _shares(sizes: Sequence[int], count: int) -> list[list[int]]:
-    """The places of the items, dealt out so that each share is about as large."""
-    shares: list[list[int]] = [[] for _ in range(count)]
-    totals = [0] * count
-    for place in sorted(range(len(sizes)), key=lambda place: -sizes[place]):
-        shares[least := totals.index(min(totals))].append(place)
-        totals[least] += sizes[place]
-    return shares
+def end_with_parent() -> None:
+    """Have this process end as soon as the one that started it does, however that ends."""
+
+    def wait() -> None:
+        if parent := multiprocessing.parent_process():
+            parent.join()
+            os._exit(1)
+
+    threading.Thread(target=wait, daemon=True).start()
 
 
-class _Helper:
-    def __init__(self, function: Callable[[Any], Any], items: Sequence[object]) -> None:
-        ours, theirs = os.pipe()
-        parent, self._pipe, self._id = os.getpid(), open(ours, "rb"), -1  # noqa: SIM115
-        # Python warns of the worker's other thread, which only waits and holds no lock.
-        with warnings.catch_warnings(action="ignore", category=DeprecationWarning), suppress(OSError):
-            self._id = os.fork()
-        if self._id == 0:
-            try:
-                self._pipe.close()
-                results = [function(item) for item in items if os.getppid() == parent]
-                with open(theirs, "wb") as pipe:
-                    pipe.write(pickle.dumps(results))
-            finally:
-                os._exit(0)
-        os.close(theirs)
+def _helpers(count: int, work: Callable[[int], Any]) -> ProcessPoolExecutor:
+    # A daemon may start no process, lest it leave orphans. These end with it.
+    multiprocessing.current_process().daemon = False
+    return ProcessPoolExecutor(count, multiprocessing.get_context("fork"), _take_up, (work,))
 
-    def results(self) -> Any:
-        """None if it failed, or could not start."""
-        with suppress(EOFError, pickle.UnpicklingError):
-            return pickle.loads(self._pipe.read())
-        return None
 
-    def stop(self) -> None:
-        self._pipe.close()
-        if self._id > 0:
-            os.kill(self._id, signal.SIGKILL)
-            os.waitpid(self._id, 0)
+def _take_up(work: Callable[[int], Any]) -> None:
+    global _work
+    _work = work
+    end_with_parent()
+
+
+def _do(place: int) -> Any:
+    return _work(place)
