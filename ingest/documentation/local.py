@@ -8,7 +8,6 @@ from bookwheel.ingest import folders
 from bookwheel.ingest.document import Progress
 from bookwheel.ingest.documentation import site
 from bookwheel.ingest.documentation.files import Files, path_of
-from bookwheel.ingest.documentation.markdown import folder as markdown_folder
 from bookwheel.ingest.documentation.packing import Manuscript, left_out
 from bookwheel.ingest.documentation.web import reading
 from bookwheel.ingest.epub.archive import Archive
@@ -68,6 +67,8 @@ def _manuscript(files: Files, name: str, progress: Progress, settings: str = "")
     if len(html) >= len(markdown):
         manuscript, others = site.manuscript(files, files.pages(HTML), name, progress), markdown
     else:
+        from bookwheel.ingest.documentation.markdown import folder as markdown_folder  # With its parser.
+
         settings = next((decode(files.read(each)) for each in _SETTINGS if each in files.sizes), settings)
         manuscript, others = markdown_folder.manuscript(files, files.pages(MARKDOWN), name, progress, settings), html
     return manuscript._replace(warnings=[*manuscript.warnings, *left_out(others + books, "file", "of another kind")])

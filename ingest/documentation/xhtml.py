@@ -3,6 +3,7 @@
 import posixpath
 import re
 from collections.abc import Iterable
+from functools import lru_cache
 from itertools import chain
 from operator import attrgetter
 
@@ -10,13 +11,17 @@ from lxml import etree
 
 from bookwheel.ingest.documentation.files import Files, packed_name
 from bookwheel.ingest.epub import marks
+from bookwheel.ingest.html.meanings import Meaning, Meanings
 from bookwheel.ingest.html.parsing import Element
+from bookwheel.ingest.html.terms import NAME_CLASSES
 from bookwheel.ingest.suffixes import PICTURE_TYPES
 from bookwheel.shelves.text import printable
 
 _NAMESPACES = {"svg": "http://www.w3.org/2000/svg", "math": "http://www.w3.org/1998/Math/MathML"}
 _PLAIN_TAG = re.compile(r"[a-z][a-z0-9-]*")
-_HAS_MARKS = etree.XPath("boolean(.//span[@id or starts-with(@class, 'lineno')])")
+_SPAN_THAT_STAYS = "Span"
+"""No tag of parsed HTML has a capital."""
+_MEANINGS = Meanings()
 _KEPT = frozenset(
     """alt alttext class close colspan data-code-language data-lang data-language dir display encoding href id lang
     language linethickness mathvariant name open reversed role rowspan separators src start style type value""".split()
@@ -25,9 +30,7 @@ _KEPT = frozenset(
 
 def chapter(content: Element, title: str, address: str, names: Iterable[tuple[str, str]] = ()) -> bytes:
     """`names` are defined at anchors, each given as (name, anchor). The tree is used up."""
-    for code in content.iter("pre"):
-        if len(code) and not _HAS_MARKS(code):
-            etree.strip_tags(code, "span")  # Its colours, which no stylesheet is left to show.
+    _strip_styling(content)
     elements = list(content.iter())
     etree.strip_attributes(content, *(set(chain.from_iterable(map(Element.keys, elements))) - _KEPT))
     if odd := {tag for tag in set(map(attrgetter("tag"), elements)) if not _PLAIN_TAG.fullmatch(tag)}:
@@ -59,3 +62,22 @@ def take_pictures(content: Element, page: str, files: Files) -> list[str]:
 
 def packed_picture(name: str) -> str:
     return packed_name(name, posixpath.splitext(name)[1].lower())
+
+
+def _strip_styling(content: Element) -> None:
+    """Spans that only a stylesheet gave a look, and none is left to. They can be most of a page's elements."""
+    telling = [span for span in content.iterdescendants("span") if _tells(*span.items())]
+    for span in telling:
+        span.tag = _SPAN_THAT_STAYS
+    etree.strip_tags(content, "span")
+    for span in telling:
+        span.tag = "span"
+
+
+@lru_cache(1024)
+def _tells(*attributes: tuple[str, str]) -> bool:
+    """Whether a span is a place to link to, has a language, or means something to the reader."""
+    said = dict(attributes)
+    classes, role, style = (said.get(name, "") for name in ("class", "role", "style"))
+    is_named = not said.keys().isdisjoint(("id", "name", "lang", "dir")) or not NAME_CLASSES.isdisjoint(classes.split())
+    return is_named or _MEANINGS.of("span", classes, role, style) is not Meaning.INLINE

@@ -33,7 +33,7 @@ def parse(data: bytes) -> Element | None:
 
 
 def parse_html(text: str) -> Element | None:
-    parser = etree.HTMLParser(encoding="utf-8", remove_comments=True, remove_pis=True)
+    parser = etree.HTMLParser(encoding="utf-8", remove_comments=True, remove_pis=True, collect_ids=False)
     text = _REFERENCE_NOT_IN_XML.sub("\ufffd", text).replace("\ufffe", "").replace("\uffff", "")
     root = etree.fromstring(text.encode().translate(None, _NOT_IN_XML) or b" ", parser)
     if any("depth" in error.message for error in parser.error_log):
@@ -53,6 +53,8 @@ def name_of(element: Element) -> str:
 
 
 def text_of(element: Element) -> str:
+    if not len(element):
+        return element.text or ""
     return etree.tostring(element, method="text", encoding="unicode", with_tail=False)
 
 

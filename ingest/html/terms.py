@@ -4,6 +4,7 @@ import re
 
 from bookwheel.ingest.html.parsing import Element, name_of, text_of
 
+NAME_CLASSES = frozenset(("descname", "def-name"))
 _NAME = r"[^\W\d][\w$]*(?:(?:\.|::|-)\w+)*"
 _OPTIONS = re.compile(r"(?:^|[,|/] ?|\s(?:or )?)(--?[\w?][\w+.-]*)(?<!\.)")
 _CALL = re.compile(rf"({_NAME}) ?\(")
@@ -45,12 +46,8 @@ def _marked_name(term: Element) -> str:
     """Sphinx marks the last part, and has the whole name as the id. Texinfo sets the name alone in bold."""
     anchor = term.get("id", "")
     for each in term.iter():
-        classes = each.get("class", "").split()
-        if (
-            "descname" in classes
-            or "def-name" in classes
-            or (name_of(each) == "strong" and anchor.startswith("index-"))
-        ):
+        is_bold_name = anchor.startswith("index-") and name_of(each) == "strong"
+        if is_bold_name or not NAME_CLASSES.isdisjoint(each.get("class", "").split()):
             name = " ".join(text_of(each).split())
             return anchor.removeprefix("c.") if anchor.endswith(f".{name}") else name[:_LONGEST]
     return ""

@@ -4,6 +4,7 @@ import re
 
 from bookwheel.ingest.documentation.files import Files, packed_name
 from bookwheel.ingest.documentation.web import signposts
+from bookwheel.ingest.documentation.web.trees import has
 from bookwheel.ingest.html.parsing import Element, text_of
 
 _SAFE = re.compile(r"(?i)https?:|mailto:")
@@ -15,7 +16,7 @@ _SIGNS = ("#", "¶", "§")
 def empty_buttons(element: Element) -> None:
     """The links in a heading that are a sign, for the heading's own address or for its source."""
     for link in list(element.iter("a")):
-        if link.get("href") and link.find(".//img") is None and _SIGN.fullmatch(text_of(link)):
+        if link.get("href") and _SIGN.fullmatch(text_of(link)) and not has(link, "img"):
             _empty(link)
 
 

@@ -35,7 +35,10 @@ class _Opened(NamedTuple):
 
 def parse(files: Files, page: str) -> Element | None:
     """None for a page that is empty, is not text, or is nested past the parser's limit."""
-    text = files.text(page)
+    return _tree_of(files.text(page))
+
+
+def _tree_of(text: str | None) -> Element | None:
     try:
         return parse_html(text) if text else None
     except BookwheelError:
@@ -45,8 +48,7 @@ def parse(files: Files, page: str) -> Element | None:
 def template_of(files: Files, pages: Sequence[str]) -> Template:
     """From a few pages, taken evenly. Copies would make all of their text seem to be the site's."""
     sample = [page for page in pages[:: len(pages) // _COMPARED_PAGES + 1] if files.sizes[page] < _LARGEST_COMPARED]
-    unlike = {files.text(page): page for page in sample}.values()
-    roots = [root for page in unlike if (root := parse(files, page)) is not None]
+    roots = [root for text in dict.fromkeys(map(files.text, sample)) if (root := _tree_of(text)) is not None]
     site_name = titles.site_name([titles.window_title(root) for root in roots])
     opened = (_opened(root, site_name, list(signposts.pointers(root))) for root in roots)
     return Template(site_name, furniture.repeats((each.content, each.shown) for each in opened))

@@ -23,7 +23,7 @@ _KEYS = {"n": "next", "p": "prev", "u": "up"}
 _WAYS = ("next", "prev", "previous", "up", "alternate", *AIDS)
 _CONTENTS = re.compile(r"(?i)(?<![a-z])(?:(?:mini)?toc(?:tree)?|(?:short)?contents|menu)(?![a-z])")
 _LONGEST_CAPTION = 25
-_POINTERS = etree.XPath("head/link[@rel]|.//a[@rel or @accesskey or contains(@class, 'next')]")
+_POINTERS = etree.XPath("head/link[@rel]|descendant::a[@rel or @accesskey or contains(@class, 'next')]")
 
 
 class Item(NamedTuple):
