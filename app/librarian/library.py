@@ -32,6 +32,9 @@ class Library:
         return self
 
     def __exit__(self, *_failure: object) -> None:
+        self.close()
+
+    def close(self) -> None:
         self._db.close()
 
     @property

@@ -1,5 +1,6 @@
 """What each tool does."""
 
+import atexit
 import time
 from collections.abc import Iterable
 from dataclasses import dataclass
@@ -11,7 +12,7 @@ from bookwheel.app.librarian.library import Library
 from bookwheel.app.librarian.market import gaps, offers
 from bookwheel.app.librarian.projects import activity, recommending
 from bookwheel.app.librarian.search import access, outline, quoting, reading, scouting, searching, viewing
-from bookwheel.app.librarian.upkeep import routine
+from bookwheel.app.librarian.upkeep import resuming, routine
 from bookwheel.app.mcp.replies import deciding, finding, showing
 from bookwheel.shelves.activity_log import Verb
 from bookwheel.shelves.home import Home
@@ -29,13 +30,14 @@ class Tools:
     @classmethod
     def of_user(cls, folder: str) -> "Tools":
         library = Library(Home.of_user())
+        atexit.register(library.close)
         return cls(library, library.project(folder))
 
     def warm_up(self) -> None:
         """Mend what a killed process left behind, before a call has to wait for that."""
-        routine.mend_hook_copies(self.library, self.project)
+        resuming.mend_hook_copies(self.library, self.project)
         indexing.searchable(self.library)
-        routine.start_waiting_work(self.library)
+        resuming.start_waiting_work(self.library)
 
     def tended(self) -> "Tools":
         routine.tend(self.library)

@@ -6,7 +6,6 @@ import tempfile
 from pathlib import Path
 
 from bookwheel.app.librarian.library import Library
-from bookwheel.app.librarian.upkeep import demo
 from bookwheel.app.tui import hangup
 from bookwheel.shelves.errors import BookwheelError
 from bookwheel.shelves.home import Home
@@ -21,6 +20,8 @@ def launch(*, is_demo: bool) -> None:
     if not is_demo:
         with Library(Home.of_user()) as library:
             return _run(library, library.project(), is_demo=False)
+    from bookwheel.app.librarian.upkeep import demo  # It brings the readers of every format.
+
     with (
         tempfile.TemporaryDirectory(prefix="bookwheel-demo-", ignore_cleanup_errors=True) as scratch,
         Library(Home(Path(scratch, "library"))) as library,

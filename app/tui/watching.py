@@ -10,7 +10,7 @@ from textual.timer import Timer
 
 from bookwheel.app.librarian.imports import queue
 from bookwheel.app.librarian.library import Library
-from bookwheel.app.librarian.upkeep import routine
+from bookwheel.app.librarian.upkeep import resuming, routine
 from bookwheel.app.tui.messages import Remark, Said
 from bookwheel.app.tui.news import News, NewsWatch, Progress
 from bookwheel.app.tui.work import attempt
@@ -107,7 +107,7 @@ class WatchingApp(App[None]):
         def keep_up() -> None:
             queue.add_inbox(self.library)
             routine.tend(self.library)
-            routine.start_waiting_work(self.library)
+            resuming.start_waiting_work(self.library)
 
         if not (self._is_running("upkeep") or self._has_to_wait()):
             attempt(self, keep_up, latest="upkeep")

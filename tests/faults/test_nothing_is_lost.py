@@ -12,7 +12,7 @@ from sqlalchemy import update
 from bookwheel.app.librarian.books import holdings, shelving
 from bookwheel.app.librarian.imports import jobs, queue, runner
 from bookwheel.app.librarian.projects import notebooks, recommending
-from bookwheel.app.librarian.upkeep import backups, routine
+from bookwheel.app.librarian.upkeep import backups, resuming, routine
 from bookwheel.shelves.books import Book
 from bookwheel.shelves.errors import BookwheelError
 from bookwheel.shelves.project import digest
@@ -131,7 +131,7 @@ def test_a_removal_stands_when_the_hooks_copy_cannot_be_written(library, project
     holdings.remove(library, ["ash"])
     assert not holdings.owned(library) and digest.load_notebook(project)
     titles.rmdir()
-    routine.mend_hook_copies(library, project)
+    resuming.mend_hook_copies(library, project)
     assert digest.load_notebook(project) == []
 
 

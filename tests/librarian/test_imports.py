@@ -13,7 +13,7 @@ from bookwheel.app.librarian.books import holdings, shelving
 from bookwheel.app.librarian.imports import arrivals, jobs, queue, runner
 from bookwheel.app.librarian.projects import notebooks, recommending
 from bookwheel.app.librarian.search import searching
-from bookwheel.app.librarian.upkeep import routine
+from bookwheel.app.librarian.upkeep import resuming
 from bookwheel.shelves.errors import BookwheelError
 from bookwheel.shelves.jobs import Job
 from tests import making
@@ -239,7 +239,7 @@ def test_a_runner_that_is_slow_to_start_is_not_started_again(library, tmp_path, 
     )
     queue.add(library, [str(making.book(tmp_path / "a.pdf"))], queue.Request())
     for _ in range(3):
-        routine.start_waiting_work(library)
+        resuming.start_waiting_work(library)
     for process in started:
         process.kill()
     assert len(started) == 1

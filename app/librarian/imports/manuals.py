@@ -6,7 +6,6 @@ from pathlib import Path
 
 from bookwheel.app.librarian.books import holdings
 from bookwheel.app.librarian.books.holdings import OwnedBook
-from bookwheel.app.librarian.imports import queue, runner
 from bookwheel.app.librarian.library import Library
 from bookwheel.ingest.documentation.watching import Watch
 from bookwheel.ingest.epub import unpacked
@@ -46,6 +45,8 @@ def _watched(library: Library) -> list[OwnedBook]:
 
 
 def _read_again(library: Library, manual: OwnedBook, current: str) -> None:
+    from bookwheel.app.librarian.imports import queue, runner  # The formats' edge: every question looks at manuals.
+
     request = queue.Request(is_manual=True, as_book=True, replaces=manual.book, kind=JobKind.FOUND)
     [report] = runner.run(library, queue.add(library, [manual.source], request))
     if report.status == JobState.FAILED:

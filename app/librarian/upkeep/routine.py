@@ -5,18 +5,16 @@ from datetime import datetime
 
 from sqlalchemy import func, select
 
-from bookwheel.app.librarian import leases, processes
+from bookwheel.app.librarian import leases
 from bookwheel.app.librarian.books import storage
-from bookwheel.app.librarian.imports import background, jobs, manuals, rereading
+from bookwheel.app.librarian.imports import manuals
 from bookwheel.app.librarian.library import Library
-from bookwheel.app.librarian.market import gaps, refreshing
+from bookwheel.app.librarian.market import gaps
 from bookwheel.app.librarian.meaning import embedding
-from bookwheel.app.librarian.upkeep import erasing
-from bookwheel.shelves import books, hook_copies, log, offers, schema
+from bookwheel.shelves import books, log, offers, schema
 from bookwheel.shelves.books import Book
 from bookwheel.shelves.errors import BookwheelError
 from bookwheel.shelves.offers import Offer
-from bookwheel.shelves.project.location import Project
 from bookwheel.shelves.record import now
 from bookwheel.shelves.states import OfferState
 
@@ -32,20 +30,6 @@ def tend(library: Library) -> None:
             log.write(library.home.root, "upkeep", error)
 
 
-def start_waiting_work(library: Library) -> None:
-    """For the faces that stay open: have outdated books read again, and the jobs of a dead process taken up."""
-    rereading.queue_untried(library)
-    refreshing.start_if_due(library)
-    if jobs.count_unclaimed(library) and not (leases.any_alive(library) or processes.has_started(library, "import")):
-        background.start(library)
-
-
-def mend_hook_copies(library: Library, project: Project) -> None:
-    """A kill or a full disk can come between a commit and its copies."""
-    with library.writing() as session:
-        hook_copies.renew_all(session, project.root)
-
-
 def _require_our_format(library: Library) -> None:
     """A newer Bookwheel may have migrated the library since this process opened it."""
     schema.bring_up_to_date(library.db, library.home)
@@ -53,6 +37,8 @@ def _require_our_format(library: Library) -> None:
 
 def _expire(library: Library) -> None:
     if library.derived(_next_expiry) < now():
+        from bookwheel.app.librarian.upkeep import erasing  # It rewrites published sites, and so loads the readers.
+
         with library.writing() as session:
             offers.expire_unanswered(session)
         erasing.erase_expired(library)

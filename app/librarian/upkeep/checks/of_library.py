@@ -9,7 +9,7 @@ from bookwheel.app.librarian.imports import jobs, rereading
 from bookwheel.app.librarian.library import Library
 from bookwheel.app.librarian.market import catalogues, publishing
 from bookwheel.app.librarian.meaning import switch
-from bookwheel.app.librarian.upkeep import routine
+from bookwheel.app.librarian.upkeep import resuming, routine
 from bookwheel.app.librarian.upkeep.checks.result import Health, Result
 from bookwheel.shelves import log
 from bookwheel.shelves.project.location import Project
@@ -22,7 +22,7 @@ _RECENT_SECONDS = 7 * 86400
 def check_records(library: Library, project: Project) -> Iterator[Result]:
     library.db.check()
     routine.tend(library)
-    routine.mend_hook_copies(library, project)
+    resuming.mend_hook_copies(library, project)
     owned = holdings.owned(library).values()
     yield Health.OK, f"{counted(len(owned), 'book')} in {library.home.root}", ""
     if unrecorded := storage.unrecorded(library):
