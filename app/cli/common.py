@@ -1,5 +1,6 @@
 """What many commands share."""
 
+import atexit
 from collections.abc import Collection, Sequence
 from functools import cache
 from typing import TYPE_CHECKING, Annotated
@@ -30,7 +31,13 @@ Everything = Annotated[bool, typer.Option("--all", help="The closed ones too.")]
 
 
 def group(parent: typer.Typer, name: str, help: str) -> typer.Typer:
-    parent.add_typer(commands := typer.Typer(help=help, rich_markup_mode=None), name=name)
+    def explain(context: typer.Context) -> None:
+        if context.invoked_subcommand is None:
+            output.warn(context.get_help())
+            raise typer.Exit(2)
+
+    commands = typer.Typer(help=help, rich_markup_mode=None, callback=explain, invoke_without_command=True)
+    parent.add_typer(commands, name=name)
     return commands
 
 
@@ -38,7 +45,9 @@ def group(parent: typer.Typer, name: str, help: str) -> typer.Typer:
 def library() -> "Library":
     from bookwheel.app.librarian.library import Library
 
-    return Library(Home.of_user())
+    opened = Library(Home.of_user())
+    atexit.register(opened.close)
+    return opened
 
 
 def tended() -> "Library":

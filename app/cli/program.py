@@ -1,5 +1,6 @@
 """The tree of commands, and the one place where a failure becomes a message and an exit status."""
 
+import atexit
 import io
 import os
 import sys
@@ -73,6 +74,9 @@ def build(faces: Faces) -> typer.Typer:
 
 
 def run(app: typer.Typer) -> NoReturn:
+    status = 130  # Unless Ctrl-C comes first, it is the command's.
+    # This runs after every other handler. Python would go on to free each object, for a seventh of a command's time.
+    atexit.register(lambda: os._exit(status))
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")
@@ -89,12 +93,17 @@ def run(app: typer.Typer) -> NoReturn:
 def _status_of(app: typer.Typer) -> int:
     try:
         return int(app(prog_name="bookwheel", standalone_mode=False) or 0)
+    except SystemExit as ended:  # Completion ends so.
+        return int(ended.code or 0)
     except typer.Abort:
         return 130
     except typer.TyperException as error:
         message = getattr(error, "format_message", error.__str__)()
         command = getattr(getattr(error, "ctx", None), "command_path", "bookwheel")
-        output.refuse(BookwheelError(message, f"See `{command} --help`."), as_json="--json" in sys.argv)
+        output.refuse(
+            BookwheelError(message.rstrip() + "." * (message.rstrip()[-1:] not in ".?"), f"See `{command} --help`."),
+            as_json="--json" in sys.argv,
+        )
         return 2
     except BrokenPipeError:
         raise
