@@ -57,7 +57,7 @@ class OffersPane(Pane[OfferCard]):
     def conditions(self) -> Conditions[OfferCard]:
         return {
             "accept": lambda card: card.state in (OfferState.PENDING, OfferState.FAILED),
-            "decline": lambda card: card.state == OfferState.PENDING,
+            "decline": lambda card: card.state == OfferState.PENDING or (card.price and card.state in OPEN),
             "read": lambda card: card.book,
             "seller": lambda card: card.seller_page and card.state in OPEN,
             "add": lambda card: card.state == OfferState.FAILED or (card.price and card.state in OPEN),
