@@ -1,7 +1,7 @@
 PYTHON ?= python3
 VENV ?= .venv
 BIN := $(VENV)/bin
-INSTALL := PYTHONWARNINGS=ignore $(BIN)/pip install -q --prefer-binary -e
+INSTALL := PYTHONWARNINGS=ignore $(BIN)/pip install -q --disable-pip-version-check --prefer-binary -e
 IS_NEW_ENOUGH := -c 'import sys; sys.exit(sys.version_info < (3, 11))' 2>/dev/null
 PACKAGES := app ingest index shelves
 
@@ -41,7 +41,8 @@ $(VENV)/.python:
 	@touch $@
 
 $(VENV)/.run: pyproject.toml | $(VENV)/.python
-	$(INSTALL) '.[meaning]' || ($(INSTALL) . && echo "Installed without search by meaning, which has no packages for this Python here.")
+	@echo "Installing into $(VENV), which takes a minute."
+	@$(INSTALL) '.[meaning]' || ($(INSTALL) . && echo "Installed without search by meaning, which has no packages for this Python here.")
 	@touch $@
 
 $(VENV)/.dev: pyproject.toml | $(VENV)/.python
