@@ -25,9 +25,11 @@ def explain(error: BaseException) -> BookwheelError:
     if isinstance(error, BookwheelError):
         return error
     if isinstance(error, OSError):
-        where = f" ({error.filename})" if error.filename else ""
+        path = error.filename2 or error.filename  # Of a rename's two, the first is our scratch file.
+        is_elsewhere = isinstance(error, FileNotFoundError | IsADirectoryError | NotADirectoryError)
+        what = "the path" if is_elsewhere else "the path, its permissions and the free space"
         return BookwheelError(
-            f"{error.strerror or error}{where}.", "Check the path, its permissions and the free space, then try again."
+            f"{error.strerror or error}{f' ({path})' if path else ''}.", f"Check {what}, then try again."
         )
     return BugError(
         f"Bookwheel has a fault of its own ({type(error).__name__}: {error}).",

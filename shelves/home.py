@@ -6,6 +6,8 @@ from pathlib import Path
 
 from platformdirs import user_data_path
 
+from bookwheel.shelves.errors import BookwheelError
+
 _RESERVE_BYTES = 256 * 1024
 
 
@@ -25,6 +27,8 @@ class Home:
         return cls(Path(os.environ.get("BOOKWHEEL_HOME") or user_data_path("bookwheel", appauthor=False)))
 
     def create(self) -> None:
+        if self.root.is_file():
+            raise BookwheelError(f"The library's place, {self.root}, is a file.", "Set BOOKWHEEL_HOME to a folder.")
         self.root.mkdir(0o700, parents=True, exist_ok=True)
         for folder in (self.originals, self.indexes, self.inbox, self.runners, self.projects):
             folder.mkdir(0o700, exist_ok=True)

@@ -105,7 +105,9 @@ def edit(
 
     names = None if authors is None else split_names(authors)
     given = {"title": title, "authors": names, "edition": edition, "year": year, "language": language}
-    edited = holdings.edit(library(), book, {name: new for name, new in given.items() if new is not None})
+    if not (changes := {name: new for name, new in given.items() if new is not None}):
+        raise typer.BadParameter("Say what to change, as in --title or --year.")
+    edited = holdings.edit(library(), book, changes)
     tended()
     by = ", ".join(edited.authors) or "nobody named"
     output.show(as_json, edited, f"{edited.book}: {edited.title_and_edition}, by {by}")

@@ -17,7 +17,7 @@ _ANY_TEXT = {"ignore_unknown_options": True, "help_option_names": ["--help"]}
 
 @commands.command(context_settings=_ANY_TEXT)
 def search(
-    query: str,
+    words: Annotated[list[str], typer.Argument(metavar="QUERY")],
     book: Annotated[str, typer.Option(help="Only in this book.")] = "",
     shelf: Annotated[str, typer.Option(help="Only on this shelf.")] = "",
     limit: int = 10,
@@ -38,7 +38,7 @@ def search(
 
     room = limits.PASSAGE_CHARACTERS if budget is None else budget
     results = searching.search(
-        tended(), [query], limit, book=book, shelf=shelf, project=project(), budget=room, is_exact=exact
+        tended(), [_joined(words)], limit, book=book, shelf=shelf, project=project(), budget=room, is_exact=exact
     )
     if as_json:
         return output.show(True, results, "")
@@ -69,11 +69,11 @@ def quote(book: BookId, text: str, as_json: Json = False) -> None:
 
 
 @commands.command(context_settings=_ANY_TEXT)
-def scout(topic: str, as_json: Json = False) -> None:
+def scout(words: Annotated[list[str], typer.Argument(metavar="TOPIC")], as_json: Json = False) -> None:
     """See what the library and the marketplace have on a topic."""
     from bookwheel.app.librarian.search import scouting
 
-    report = scouting.scout(tended(), topic, project())
+    report = scouting.scout(tended(), _joined(words), project())
     lines = [f"Scent in the library: {report.scent}"]
     for lead in report.library:
         edition = lead.edition or lead.year
@@ -90,6 +90,13 @@ def scout(topic: str, as_json: Json = False) -> None:
         lines += [f"    {card.caveat}"] * bool(card.caveat)
     lines += [f"Nowhere: {', '.join(map(str, report.uncovered))}"] * bool(report.uncovered)
     output.show(as_json, report, lines + report.notes)
+
+
+def _joined(words: list[str]) -> str:
+    """`--verbose` alone is something to look up. Among other words it is more likely a mistyped option."""
+    if len(words) > 1 and (option := next((word for word in words if word.startswith("--")), None)):
+        raise typer.BadParameter(f"There is no option {option}. To look for it, put all the words in quotes.")
+    return " ".join(words)
 
 
 def _lacks(words: list[str]) -> str:

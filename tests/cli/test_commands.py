@@ -147,3 +147,24 @@ def test_the_wheel_holds_every_file_of_the_four_packages(tmp_path, request):
 
 def test_the_reference_is_what_the_real_help_says():
     assert reference.PATH.read_text(encoding="utf-8") == reference.text(), "run `make reference`"
+
+
+def test_what_a_newcomer_types_works_or_says_what_is_wrong(tmp_path):
+    run("add", making.book(tmp_path / "a.pdf"))
+    assert ask("search", "pit", "wheel", "--limit", "1")["hits"] == ask("search", "pit wheel")["hits"][:1]
+    assert ask("scout", "sluice", "gates")["topic"] == "sluice gates"
+    assert "no option --limt" in ask("search", "pit", "--limt", "1", status=2)["error"]
+    assert "Commands:" in run("market", status=2).stderr
+    assert "what to change" in ask("edit", "tidal-mills", status=2)["error"]
+    assert "not a year" in ask("edit", "tidal-mills", "--year", "soon", status=1)["error"]
+    assert f"({tmp_path})" in run("gap", "export", tmp_path, status=1).stderr
+    assert "BOOKWHEEL_HOME" in run("list", status=1, env=os.environ | {"BOOKWHEEL_HOME": f"{tmp_path}/a.pdf"}).stderr
+    run("remove", "Tidal Mills")
+    for _ in range(2):
+        assert [book["book"] for book in ask("remove", "--undo", "Tidal Mills")] == ["tidal-mills"]
+
+
+def test_a_question_loads_no_reader(tmp_path):
+    run("add", making.book(tmp_path / "a.pdf"))
+    loaded = run("search", "mill", env=os.environ | {"PYTHONPROFILEIMPORTTIME": "1"}).stderr
+    assert "whoosh" in loaded and not any(name in loaded for name in ("ingest.extract", "PIL", "pypdf", "httpx"))

@@ -1,5 +1,6 @@
 """The books that the library owns: finding, describing, correcting and removing them."""
 
+import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, fields
 from itertools import starmap
@@ -18,7 +19,7 @@ from bookwheel.shelves.project.contract import Held
 from bookwheel.shelves.project.location import Project
 from bookwheel.shelves.record import now
 from bookwheel.shelves.shelf import Shelf, ShelfEntry
-from bookwheel.shelves.text import one_line, slug, with_edition
+from bookwheel.shelves.text import one_line, quoted, slug, with_edition
 from bookwheel.shelves.texts import STARTS_ON_PAGE, PageRecord, SectionRecord, Text
 
 
@@ -73,12 +74,9 @@ def owned(library: Library) -> dict[str, OwnedBook]:
 
 
 def get(library: Library, book: str) -> OwnedBook | None:
-    """By id or by title. What has the form of an id never leads to a namesake, as when its own book is removed."""
+    """By id or by title."""
     known = owned(library)
-    if found := known.get(book) or known.get(wanted := slug(book)):
-        return found
-    titled = [each for each in known.values() if slug(each.title) == wanted] if book != wanted else []
-    return titled[0] if len(titled) == 1 else None
+    return known.get(_named(known, book) or "")
 
 
 def find(library: Library, book: str) -> OwnedBook:
@@ -129,6 +127,8 @@ def edit(library: Library, book: str, changes: Mapping[str, str | Sequence[str]]
     values = {name: one_line(new) or None if isinstance(new, str) else list(new) for name, new in changes.items()}
     if not values.get("title", found.title):
         raise BookwheelError("A title cannot be empty.", "Give at least one word.")
+    if (year := values.get("year")) and not re.fullmatch("[0-9]{4}", str(year)):
+        raise BookwheelError(f"{quoted(str(year), 40)} is not a year.", "Give four digits, or nothing to clear it.")
     with library.writing() as session:
         record = session.get_one(Book, found.book)
         for name in books.FIELDS:
@@ -150,14 +150,25 @@ def remove(library: Library, unwanted: Sequence[str]) -> list[OwnedBook]:
 
 
 def bring_back(library: Library, wanted: Sequence[str]) -> list[OwnedBook]:
+    """A book that has not been removed stays as it is."""
     with library.writing() as session:
         removed = {record.id: record for record in session.scalars(select(Book).where(~IS_OWNED))}
-        for book in wanted:
-            if book not in removed:
+        ids = [_named(removed, book) or _named(owned(library), book) or book for book in wanted]
+        for book in ids:
+            if book in removed:
+                removed[book].removed_at = None
+            elif book not in owned(library):
                 raise unknown("removed book", book, removed, "Add its file again.")
-            removed[book].removed_at = None
         books.note_change(session)
-    return [find(library, book) for book in wanted]
+    return [find(library, book) for book in ids]
+
+
+def _named(known: Mapping[str, OwnedBook | Book], book: str) -> str | None:
+    """What has the form of an id never leads to a namesake, as when its own book is removed."""
+    if book in known or (wanted := slug(book)) == book:
+        return book if book in known else None
+    titled = [wanted] if wanted in known else [each for each in known if slug(known[each].title) == wanted]
+    return titled[0] if len(titled) == 1 else None
 
 
 def _load(library: Library) -> dict[str, OwnedBook]:

@@ -35,7 +35,7 @@ def _offer_instead(library: Library, project: Project | None, listing: ListingCa
         root = project.root if project and not is_open else None
         offer = offers.put(session, listing_of(session, listing.listing), root, topic, "A reader tried to open it.")
     steps = {
-        OfferState.PENDING: f"Ask the user. They can answer in chat, or run `bookwheel offer accept {offer.id}`.",
+        OfferState.PENDING: f"It waits for the user's answer, in chat or by `bookwheel offer accept {offer.id}`.",
         OfferState.ACCEPTED: "It can be read once its file has arrived.",
     }
     return BookwheelError(

@@ -38,8 +38,9 @@ def view(library: Library, book: str, page: str, figure: int = 1, project: Proje
             (at, each.marker) for at, each in enumerate(stored.blocks) if each.kind == Kind.FIGURE and each.marker
         ]
     if not 1 <= figure <= len(choices):
+        pictures = counted(len(choices), "picture") if choices else "no picture"
         raise BookwheelError(
-            f"Page {stored.number} of {found.book} has {counted(len(choices), 'picture')} that the file holds.",
+            f"Page {stored.number} of {found.book} has {pictures}.",
             "Choose a figure within that." if choices else "Read the page instead.",
         )
     block, marker = choices[figure - 1]
