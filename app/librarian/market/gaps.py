@@ -4,7 +4,7 @@ import os
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, NamedTuple
 
 from sqlalchemy import ColumnElement, select, true
 
@@ -35,6 +35,17 @@ class GapReport:
     listings: list[str]
     twins: list[str] = field(default_factory=list)
     """Open gaps that say the same thing, the nearest first. `meaning.twins.ranked` finds them."""
+
+
+class _Cover(NamedTuple):
+    """What has come since a gap was reported, and may fill it."""
+
+    books: list[str]
+    listings: list[str]
+    topics: list[str]
+    """Those that are worth asking about again."""
+    has_title: bool
+    """Whether the very book that was wanted is among them."""
 
 
 def report(library: Library, project: Project, topic: str, title: str | None = None) -> GapReport:
@@ -115,23 +126,29 @@ def review(library: Library) -> None:
         return
     supply = _supply(library)
     due = [gap for gap in unresolved if gap.reviewed != supply]
-    if due and not indexing.searchable(library).notes:
-        for gap in due:
-            _review(library, gap, supply)
+    if not due or indexing.searchable(library).notes:
+        return
+    # All are looked up before any is written, since a commit has the books and listings loaded anew.
+    found = [(gap, _cover_of(library, gap)) for gap in due]
+    with library.writing() as session:
+        for gap, cover in found:
+            record = session.get(Gap, gap.id)
+            if record and (record.reported_at, record.known) == (gap.reported_at, gap.known):  # Else it is due again.
+                record.covering_books, record.covering_listings, record.reviewed = cover.books, cover.listings, supply
+                if cover.has_title and record.state == GapState.OPEN:
+                    record.state = GapState.RESOLVED
+                if cover.topics:
+                    notebook.expire_misses(session, cover.topics)
 
 
-def _review(library: Library, gap: Any, supply: str) -> None:
+def _cover_of(library: Library, gap: Any) -> _Cover:
     wanted = [book for book in _owned_as_titled(library, gap.title) if f"book:{book}" not in gap.known]
     on_topic = {topic: _new_books(library, gap, topic) for topic in gap.topics}
     listed = [listing for listing in _listed(library, gap.topics[0], gap.title) if listing not in gap.known]
-    with library.writing() as session:
-        if (record := session.get(Gap, gap.id)) is None or record.reported_at != gap.reported_at:
-            return
-        record.covering_books = list(dict.fromkeys(wanted + [book for found in on_topic.values() for book in found]))
-        record.covering_listings, record.reviewed = listed, supply
-        notebook.expire_misses(session, [topic for topic, found in on_topic.items() if found or wanted or listed])
-        if wanted and record.state == GapState.OPEN:
-            record.state = GapState.RESOLVED
+    books = list(dict.fromkeys(wanted + [book for found in on_topic.values() for book in found]))
+    return _Cover(
+        books, listed, [topic for topic, found in on_topic.items() if found or wanted or listed], bool(wanted)
+    )
 
 
 def _supply(library: Library) -> str:
