@@ -1,5 +1,6 @@
 """Offers, gaps, and the notebook rows that they write."""
 
+import json
 import tempfile
 from contextlib import suppress
 from datetime import timedelta
@@ -159,6 +160,9 @@ def test_exported_gaps_name_no_project_and_count_once(library, project, tmp_path
         assert [gap_files.import_file(publisher, file)[0].demand for _ in range(2)] == [2, 2]
         with pytest.raises(BookwheelError, match="not a gap report"):
             gap_files.import_file(publisher, tmp_path / "shop.xml")
+        file.write_text(json.dumps({**(stored := json.loads(file.read_text())), "gaps": stored["gaps"] * 2001}))
+        with pytest.raises(BookwheelError, match="more than 2,000 gaps"):
+            gap_files.import_file(publisher, file)
 
 
 @settings(max_examples=25)

@@ -21,7 +21,7 @@ _TEAM = "team-"
 
 def export(library: Library, path: Path) -> list[GapReport]:
     """The open gaps with their counts. Projects go by a checksum, so that no path or name leaves this machine."""
-    reports = ranked(library)
+    reports = ranked(library)[: limits.IMPORTED_GAPS]
     demands: dict[str, dict[str, int]] = defaultdict(dict)
     for row in library.db.rows(select(Demand.__table__)):
         demands[str(row.gap_id)][_exported_name(library, row.project)] = row.reports
@@ -54,6 +54,8 @@ def _parse(path: Path) -> list[tuple[str, str | None, str, int]]:
         stored = json.loads(path.read_bytes())
         if stored["format"] != _FORMAT:
             raise ValueError(f"its format is not {_FORMAT}")
+        if len(stored["gaps"]) > limits.IMPORTED_GAPS:
+            raise BookwheelError(f"The file has more than {limits.IMPORTED_GAPS:,} gaps.", "Export it again.")
         return [
             (
                 notebook.clean_topic(gap["topic"]),
