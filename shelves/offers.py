@@ -15,7 +15,7 @@ from bookwheel.shelves.notebook import NotebookRow
 from bookwheel.shelves.record import Record, now
 from bookwheel.shelves.secret import Secret, shown, shown_unless_keyed
 from bookwheel.shelves.states import OBTAINABLE, OFFER_MOVES, CatalogueKind, JobKind, JobState, OfferState, Outcome
-from bookwheel.shelves.text import one_line, with_edition
+from bookwheel.shelves.text import one_line, quoted, with_edition
 
 PENDING_FOR = timedelta(30)
 OPEN = (OfferState.PENDING, OfferState.ACCEPTED)
@@ -97,7 +97,8 @@ def move(session: Session, offer: Offer, state: OfferState, note: str = "") -> b
 def require(session: Session, offer: Offer, state: OfferState) -> None:
     if not move(session, offer, state):
         raise BookwheelError(
-            f"Offer {offer.id} is already {offer.state}. {offer.note}".strip(),
+            f"Offer {offer.id} is already {offer.state}."
+            + (f" Its note is {quoted(offer.note)}." if offer.note else ""),
             "`bookwheel offer list` shows the open ones.",
         )
 

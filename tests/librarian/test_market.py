@@ -81,7 +81,7 @@ def test_a_large_catalogue_is_searched_and_never_crawled(library, server):
     assert server.requests[-1].path == "/find?q=kites%20%26%20gliders&p="
     server.routes["/find"] = lambda request: (403, {}, b"")
     report = scouting.scout(library, "kites")
-    assert "could not be reached" in report.notes[0] and report.marketplace
+    assert "could not be reached" in report.notes[0] and report.notes[0].endswith('"') and report.marketplace
 
 
 def test_refresh_is_conditional_and_a_failure_keeps_the_cache_and_hides_the_key(library, server):

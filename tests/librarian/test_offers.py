@@ -201,3 +201,9 @@ def test_the_markets_commands_take_bare_words_and_say_what_they_did(tmp_path):
     assert "Wrote 1 gap" in run("gap", "export", tmp_path / "gaps.json").stdout
     assert "offer decline 1" in run("market", "get", "keeping-bees").stderr
     assert ask("offer", "open", "1", "--print") == {"seller_page": "https://shop.example/bees"}
+
+
+def test_a_refusal_quotes_the_offers_note_which_can_hold_a_books_words(library, project):
+    failed = accept(library, offer(library, project, "alpine-cheese"))
+    with pytest.raises(BookwheelError, match=r'already failed\. Its note is ".*Tidal Mills.*"'):
+        offers.decline(library, failed.offer)

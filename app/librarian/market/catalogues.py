@@ -19,9 +19,9 @@ from bookwheel.shelves.offers import Offer
 from bookwheel.shelves.originals import digest_of
 from bookwheel.shelves.secret import Secret, shown
 from bookwheel.shelves.states import CatalogueKind, JobKind
-from bookwheel.shelves.text import slug
+from bookwheel.shelves.text import quoted, slug
 
-_UNREACHED = "could not be reached, so it may have more than is cached: "
+_UNSEARCHABLE = "has no search and could not be read whole, so it may have more."
 
 
 @dataclass(frozen=True)
@@ -104,11 +104,7 @@ def search_large(library: Library, text: str) -> list[str]:
 def _search(library: Library, catalogue: Catalogue, text: str) -> str | None:
     """Returns why the catalogue may have more than is now cached."""
     if catalogue.is_whole or not catalogue.search_template:
-        return (
-            _UNREACHED + catalogue.error
-            if catalogue.error
-            else "has no search and could not be read whole, so it may have more."
-        )
+        return _unreached(catalogue.error) if catalogue.error else _UNSEARCHABLE
     known = library.db.rows(select(Listing.title).where(Listing.catalogue_id == catalogue.id).limit(1))
     try:
         template, trust = catalogue.search_template.reveal(), catalogue_sources.trust(catalogue)
@@ -117,8 +113,13 @@ def _search(library: Library, catalogue: Catalogue, text: str) -> str | None:
             if record := session.get(Catalogue, catalogue.id):
                 listing_cache.replace(session, record, answer.publications, is_whole=False)
     except BookwheelError as failure:
-        return _UNREACHED + failure.cause
-    return answer.doubt and f"may have more: {answer.doubt.rstrip('.')}."
+        return _unreached(failure.cause)
+    return answer.doubt and f"may have more: {quoted(answer.doubt)}"
+
+
+def _unreached(cause: str) -> str:
+    """A cause can repeat what a server sent, and an agent reads this."""
+    return f"could not be reached, so it may have more than is cached: {quoted(cause)}"
 
 
 def trust_for(library: Library, job: Job) -> Trust:
