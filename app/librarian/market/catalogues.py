@@ -82,7 +82,8 @@ def refresh(library: Library, names: Sequence[str] = ()) -> list[CatalogueStatus
     for catalogue in chosen:
         _refresh(library, catalogue)
     _take_in(library)
-    return [status for status in statuses(library) if status.catalogue in {catalogue.id for catalogue in chosen}]
+    ids = {catalogue.id for catalogue in chosen}
+    return [status for status in statuses(library) if status.catalogue in ids]
 
 
 def remove(library: Library, name: str) -> None:

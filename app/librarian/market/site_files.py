@@ -60,7 +60,11 @@ def write(session: Session, path: str, without: Sequence[Draft]) -> None:
     is_approved = (Draft.site == path) & Draft.is_approved
     approved = list(filter(is_copied, session.scalars(select(Draft).where(is_approved).order_by(Draft.id))))
     shelves = _shelves(session, path, approved)
-    listed = {draft.digest: _publication(draft, shelves) for draft in approved}
+    shelved = {shelf.key: set(shelf.entries) for shelf in shelves}
+    listed = {
+        draft.digest: _publication(draft, [shelf.name for shelf in shelves if draft.file in shelved[shelf.key]])
+        for draft in approved
+    }
     Path(path, "books").mkdir(exist_ok=True)
     feed = writer.feed(site.feed_id, site.title, list(listed.values()), shelves)
     replace_text(Path(path, FEED_NAME), feed, mode=0o644)
@@ -79,13 +83,13 @@ def _shelves(session: Session, site: str, approved: Sequence[Draft]) -> list[Sha
     ]
 
 
-def _publication(draft: Draft, shelves: Sequence[SharedShelf]) -> Publication:
+def _publication(draft: Draft, shelves: list[str]) -> Publication:
     return Publication(
         entry=draft.file,
         title=draft.title,
         authors=draft.authors,
         summary=draft.summary,
-        subjects=[shelf.name for shelf in shelves if draft.file in shelf.entries],
+        subjects=shelves,
         files=[draft.file],
         digest=draft.digest,
         edition=draft.edition,

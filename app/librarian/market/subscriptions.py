@@ -74,8 +74,8 @@ def unsubscribe(library: Library, shelf: str) -> None:
 def follow(library: Library, session: Session) -> None:
     """Offer what has been added to each subscribed shelf, and shelve what has arrived."""
     for listed in session.scalars(select(ListedShelf).where(ListedShelf.shelf.is_not(None))).all():
-        cards = _cards(library, listed)
-        for card in _wanted(card for entry, card in cards.items() if entry not in listed.offered):
+        cards, offered = _cards(library, listed), set(listed.offered)
+        for card in _wanted(card for entry, card in cards.items() if entry not in offered):
             _offer(session, listed, card)
         listed.offered = list(dict.fromkeys([*listed.offered, *cards]))
         _arrange(session, listed, cards)
@@ -96,10 +96,10 @@ def _reason(listed: ListedShelf) -> str:
 def _arrange(session: Session, listed: ListedShelf, cards: dict[str, ListingCard]) -> None:
     """The team's books take the team's order. What the user has put on the shelf, or taken off it, stays so."""
     in_order = list(dict.fromkeys(card.owned_as for card in cards.values() if card.owned_as))
-    placed = [*in_order, *(book for book in listed.placed if book not in in_order)]
+    placed, before = list(dict.fromkeys([*in_order, *listed.placed])), set(listed.placed)
     if placed == listed.placed:
         return
-    shelves.put_on(session, session.get_one(Shelf, listed.shelf), [b for b in in_order if b not in listed.placed])
+    shelves.put_on(session, session.get_one(Shelf, listed.shelf), [book for book in in_order if book not in before])
     listed.placed = placed
     entries = session.scalars(select(ShelfEntry).where(ShelfEntry.shelf == listed.shelf)).all()
     rank = {book: place for place, book in enumerate(in_order)}
