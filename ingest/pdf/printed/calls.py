@@ -6,8 +6,8 @@ So they are called through bare prototypes, and this is the only module that doe
 
 import ctypes
 from collections import deque
-from collections.abc import Iterator, Sequence
-from itertools import chain, islice, repeat
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import chain, islice, repeat, starmap
 from typing import Any
 
 import numpy as np
@@ -30,8 +30,8 @@ def _bare(function: Any, result: Any, *arguments: Any) -> Any:
 
 
 _text = _bare(pdfium.FPDFText_GetText, ctypes.c_int)
-_char_box = _bare(pdfium.FPDFText_GetLooseCharBox, ctypes.c_int)
-_char_matrix = _bare(pdfium.FPDFText_GetMatrix, ctypes.c_int)
+_char_box = _bare(pdfium.FPDFText_GetLooseCharBox, None)
+_char_matrix = _bare(pdfium.FPDFText_GetMatrix, None)
 _char_size = _bare(pdfium.FPDFText_GetFontSize, ctypes.c_double)
 _char_code = _bare(pdfium.FPDFText_GetUnicode, ctypes.c_uint)
 _char_is_unmapped = _bare(pdfium.FPDFText_HasUnicodeMapError, ctypes.c_int)
@@ -40,7 +40,7 @@ _page_object = _bare(pdfium.FPDFPage_GetObject, ctypes.c_size_t)
 _form_object = _bare(pdfium.FPDFFormObj_GetObject, ctypes.c_size_t, ctypes.c_void_p, ctypes.c_ulong)
 _object_font = _bare(pdfium.FPDFTextObj_GetFont, ctypes.c_size_t, ctypes.c_void_p)
 _object_kind = _bare(pdfium.FPDFPageObj_GetType, ctypes.c_int, ctypes.c_void_p)
-_object_bounds = _bare(pdfium.FPDFPageObj_GetBounds, ctypes.c_int)
+_object_bounds = _bare(pdfium.FPDFPageObj_GetBounds, None)
 
 
 def _handle(pointer: Any) -> Any:
@@ -48,11 +48,16 @@ def _handle(pointer: Any) -> Any:
     return ctypes.byref(pointer.contents) if pointer else None
 
 
+def _each(function: Any, *arguments: Iterable[Any]) -> Iterator[Any]:
+    """As `map`, which would build a new tuple for every call."""
+    return starmap(function, zip(*arguments, strict=False))
+
+
 def _filled(function: Any, count: int, *arguments: Iterator[Any], pointers: int, floats: int) -> Array:
     """What a function writes through its last `pointers` arguments: a row of `floats` for each of `count` calls."""
     rows = np.empty((count, floats), np.float32)
     for first in range(0, count, _SLOTS):
-        deque(islice(map(function, *arguments, *_addresses[:pointers]), _SLOTS), 0)
+        deque(islice(_each(function, *arguments, *_addresses[:pointers]), _SLOTS), 0)
         rows[first : first + _SLOTS] = _results[: count - first, :floats]
     return rows
 
@@ -76,7 +81,7 @@ class Characters:
                 codes[first : first + count] = units[:count]
             else:
                 # That quick way leaves out control characters, which would shift every number after them.
-                codes[first : first + count] = list(map(_char_code, repeat(handle), range(count)))
+                codes[first : first + count] = list(_each(_char_code, repeat(handle), range(count)))
         return codes
 
     def boxes(self, numbers: Array) -> Array:
@@ -87,14 +92,14 @@ class Characters:
         return _filled(_char_matrix, len(numbers), *self._arguments(numbers), pointers=1, floats=6)
 
     def sizes(self, numbers: Array) -> Array:
-        return np.fromiter(map(_char_size, *self._arguments(numbers)), np.float32, len(numbers))
+        return np.fromiter(_each(_char_size, *self._arguments(numbers)), np.float32, len(numbers))
 
     def are_unmapped(self, numbers: Array) -> Array:
-        return np.fromiter(map(_char_is_unmapped, *self._arguments(numbers)), np.bool_, len(numbers))
+        return np.fromiter(_each(_char_is_unmapped, *self._arguments(numbers)), np.bool_, len(numbers))
 
     def objects(self, numbers: Array) -> Array:
         """The address of each one's text object, which has one font, size and baseline."""
-        return np.fromiter(map(_char_object, *self._arguments(numbers)), np.uint64, len(numbers))
+        return np.fromiter(_each(_char_object, *self._arguments(numbers)), np.uint64, len(numbers))
 
     def _arguments(self, numbers: Array) -> tuple[Iterator[Any], Iterator[int]]:
         """Each character's text page, and its index there."""
@@ -105,19 +110,19 @@ class Characters:
 
 
 def fonts_of(objects: list[int]) -> list[int]:
-    return list(map(_object_font, objects))
+    return list(_each(_object_font, objects))
 
 
 def objects_on(page: Any) -> list[int]:
-    return list(map(_page_object, repeat(_handle(page)), range(pdfium.FPDFPage_CountObjects(page))))
+    return list(_each(_page_object, repeat(_handle(page)), range(pdfium.FPDFPage_CountObjects(page))))
 
 
 def objects_in(form: int) -> list[int]:
-    return list(map(_form_object, repeat(form), range(pdfium.FPDFFormObj_CountObjects(as_object(form)))))
+    return list(_each(_form_object, repeat(form), range(pdfium.FPDFFormObj_CountObjects(as_object(form)))))
 
 
 def kinds_of(objects: list[int]) -> list[int]:
-    return list(map(_object_kind, objects))
+    return list(_each(_object_kind, objects))
 
 
 def bounds_of(objects: list[int]) -> Array:
