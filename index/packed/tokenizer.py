@@ -71,7 +71,7 @@ class _Lexicon:
         self.words_of_chunks, self.word_starts = array("i"), array("i", [0])
         self.others_of_chunks, self.other_positions, self.other_starts = array("i"), array("i"), array("i", [0])
         self.stems = array("i")
-        self.word_keys, self.term_keys = np.zeros(0, KEY), np.zeros(0, KEY)
+        self.word_keys, self.term_keys = bytearray(), bytearray()
 
     def learn_new_chunks(self) -> None:
         in_order: list[str] = []
@@ -91,8 +91,8 @@ class _Lexicon:
         self.other_positions.extend(position for position, _ in others)
         new_words = self._words.take_new()
         self.stems.fromlist(self._terms.of(map(words.stem, new_words)))
-        self.word_keys = np.append(self.word_keys, _keys(new_words))
-        self.term_keys = np.append(self.term_keys, _keys(self._terms.take_new()))
+        self.word_keys += _keys(new_words)
+        self.term_keys += _keys(self._terms.take_new())
 
 
 def _tokenize(texts: Sequence[str], lexicon: _Lexicon) -> tuple[Tokens, Tokens]:
@@ -117,13 +117,14 @@ def _tokenize(texts: Sequence[str], lexicon: _Lexicon) -> tuple[Tokens, Tokens]:
 
     used_words, word_numbers = renumber(in_order)
     used_terms, term_numbers = renumber(np.array(lexicon.stems)[np.append(in_order, others)])
-    return Tokens(lexicon.word_keys[used_words], word_numbers, docs, positions), Tokens(
-        lexicon.term_keys[used_terms], term_numbers, np.append(docs, other_docs), np.append(positions, other_positions)
+    word_keys, term_keys = np.frombuffer(lexicon.word_keys, KEY), np.frombuffer(lexicon.term_keys, KEY)
+    return Tokens(word_keys[used_words], word_numbers, docs, positions), Tokens(
+        term_keys[used_terms], term_numbers, np.append(docs, other_docs), np.append(positions, other_positions)
     )
 
 
-def _keys(found: Iterable[str]) -> Array:
-    return np.array(list(map(words.key, found)), KEY)
+def _keys(found: Iterable[str]) -> bytes:
+    return np.array(list(map(words.key, found)), KEY).tobytes()
 
 
 def _runs(chunks: Array, starts: "array[int]") -> tuple[Array, Array]:

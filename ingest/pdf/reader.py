@@ -10,7 +10,7 @@ from bookwheel.ingest.document import Body, NoTextError, Progress
 from bookwheel.ingest.identity.opening import COVER_PIXELS, OPENING_PAGES, Opening
 from bookwheel.ingest.pdf import scans, unread
 from bookwheel.ingest.pdf.file import open_pdf
-from bookwheel.ingest.pdf.layout.stages import lay_out
+from bookwheel.ingest.pdf.layout.stages import lay_out, used_up
 from bookwheel.ingest.pdf.opening import opening_of
 from bookwheel.ingest.pdf.parts.outline import read_outline
 from bookwheel.ingest.pdf.parts.sections import find_sections
@@ -67,8 +67,8 @@ class PdfReader:
                 raise unread.scan_refusal()
             raise NoTextError("The PDF has no text that can be read.", "Replace it with another edition.")
         layout = lay_out(sheets, [self._label(index) for index in range(self._count)])
-        sections = find_sections(layout, read_outline(self._document), [sheet.height for sheet in sheets])
-        blocks = [[Block(it.kind, it.text, it.level, it.marker) for it in drafts] for drafts in layout.pages]
+        sections = find_sections(layout, read_outline(self._document))
+        blocks = [[Block(it.kind, it.text, it.level, it.marker) for it in drafts] for drafts in used_up(layout.pages)]
         origins = (sources.get(index, PageSource.TEXT) for index in range(self._count))
         return Body(list(map(Page, blocks, layout.labels, layout.roles, origins)), sections, warnings)
 

@@ -2,7 +2,7 @@
 
 from bisect import bisect
 from collections.abc import Callable, Iterator, Sequence
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 from bookwheel.ingest.pdf.layout import code, definitions, figures, formulas, grids, marks, prose, seams, tables
 from bookwheel.ingest.pdf.layout.drafts import Claim, Column, Draft
@@ -17,6 +17,7 @@ from bookwheel.ingest.roles import role_of
 from bookwheel.shelves.blocks import Kind
 from bookwheel.shelves.states import Role
 
+Item = TypeVar("Item")
 _Stage = Callable[[list[Line], Column], Iterator[Claim]]
 _STAGES: tuple[_Stage, ...] = (definitions.find_definitions, tables.find_tables, code.find_code, formulas.find_formulas)
 """Each claims rows from those that the ones before it have left. What none claims is prose."""
@@ -26,23 +27,33 @@ class Layout(NamedTuple):
     pages: list[list[Draft]]
     labels: list[str | None]
     roles: list[Role]
+    heights: list[float]
     size: float
     """Of the book's ordinary type."""
 
 
-def lay_out(sheets: Sequence[Sheet], declared_labels: Sequence[str | None]) -> Layout:
+def lay_out(sheets: list[Sheet], declared_labels: Sequence[str | None]) -> Layout:
     """A whole book's blocks. The sheets are used up."""
     book = Measures(sheets)
     labels = strip_margins(sheets, declared_labels, book)
-    roles = [role_of(_text_of(sheet)) for sheet in sheets]
-    pages = [_page(sheet, role, book) for sheet, role in zip(sheets, roles, strict=True)]
+    pages, roles, heights = [], [], [sheet.height for sheet in sheets]
+    for sheet in used_up(sheets):
+        roles.append(role_of(_text_of(sheet)))
+        pages.append(_page(sheet, roles[-1], book))
     seams.join_pages(pages)
     spelling = Spelling(["\n".join([draft.text for draft in page]) for page in pages])
     for index, page in enumerate(pages):
         for draft in page:
             if HYPHEN in draft.text or DROP_CAP in draft.text:
                 draft.text = spelling.mended(draft.text, index)
-    return Layout(pages, labels, roles, book.size)
+    return Layout(pages, labels, roles, heights, book.size)
+
+
+def used_up(pages: list[Item]) -> Iterator[Item]:
+    """Each in turn, taken out of the list, so that a long book is never held in two forms at once."""
+    pages.reverse()
+    while pages:
+        yield pages.pop()
 
 
 def _text_of(sheet: Sheet) -> str:

@@ -19,12 +19,12 @@ _CODE_NAME = re.compile(
 _NAMES_APART = re.compile(r"(?<=\d),? (?=[a-z]\w*/\d)")
 
 
-def find_sections(layout: Layout, outline: Sequence[Bookmark], heights: Sequence[float]) -> list[Section]:
-    """This also gives every heading its level. `heights` are the pages' own."""
+def find_sections(layout: Layout, outline: Sequence[Bookmark]) -> list[Section]:
+    """This also gives every heading its level."""
     if _is_useless(outline, layout):
         sections = list(headings.without_outline(layout))
     else:
-        listed = list(placed(outline, layout.pages, heights))
+        listed = list(placed(outline, layout.pages, layout.heights))
         sections = sorted([*listed, *headings.beside_outline(layout, listed)], key=lambda it: (it.page, it.block))
     return list(_with_definitions(sections, layout.pages))
 
