@@ -1,4 +1,4 @@
-"""The stages that one book goes through in a worker: open, check the first pages, read, count."""
+"""The stages that one book goes through in a worker: open, check the first pages, read, count, pack."""
 
 from contextlib import closing, suppress
 from dataclasses import dataclass
@@ -6,7 +6,7 @@ from pathlib import Path
 
 from bookwheel.index.packed.batch import Batch
 from bookwheel.index.packed.tokenizer import Tokenizer
-from bookwheel.ingest.document import Body, Progress, ScanError
+from bookwheel.ingest.document import Progress, ScanError
 from bookwheel.ingest.formats import open_reader
 from bookwheel.ingest.identity.cover import with_cover
 from bookwheel.ingest.identity.naming import Identity, identify
@@ -14,6 +14,8 @@ from bookwheel.ingest.identity.opening import Opening
 from bookwheel.ingest.identity.verdict import Judgement, Order, Verdict, check
 from bookwheel.ingest.indexable import documents
 from bookwheel.ingest.tesseract import can_ocr
+from bookwheel.shelves.blocks import Section
+from bookwheel.shelves.packing import PackedPage, packed
 
 _tokenizer = Tokenizer()
 
@@ -22,7 +24,9 @@ _tokenizer = Tokenizer()
 class Extraction:
     opening: Opening
     identity: Identity
-    body: Body
+    pages: list[PackedPage]
+    sections: list[Section]
+    warnings: list[str]
     words: Batch
 
 
@@ -33,7 +37,9 @@ def extract(path: Path, order: Order | None, ocr: bool, progress: Progress) -> E
         if order and (checked := check(opening, order)).verdict != Verdict.RIGHT:
             return checked
         body = reader.body(progress)
-    return Extraction(opening, identify(opening), body, _tokenizer.batch(documents(body.pages, body.sections)))
+    words = _tokenizer.batch(documents(body.pages, body.sections))
+    pages = [PackedPage(packed(page.blocks), page.label, page.role, page.source) for page in body.pages]
+    return Extraction(opening, identify(opening), pages, body.sections, body.warnings, words)
 
 
 def read_opening(path: Path, format: str, order: Order | None = None) -> Opening:

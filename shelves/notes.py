@@ -7,7 +7,7 @@ from sqlalchemy import JSON, ForeignKey, select
 from sqlalchemy.orm import Mapped, Session, mapped_column
 
 from bookwheel.shelves.anchoring import Anchor, Letters, Passage
-from bookwheel.shelves.blocks import Page
+from bookwheel.shelves.packing import PackedPage, unpacked
 from bookwheel.shelves.record import Record, now
 
 
@@ -34,9 +34,9 @@ class Bookmark(Record):
     block: Mapped[int]
 
 
-def place_again(session: Session, book: str, pages: Sequence[Page]) -> None:
+def place_again(session: Session, book: str, pages: Sequence[PackedPage]) -> None:
     """Find the book's notes in its new text. One that is not there is kept, and sought again in the next."""
     if notes := session.scalars(select(Note).where(Note.book_id == book)).all():
-        letters = Letters(enumerate((page.blocks for page in pages), 1))
+        letters = Letters(enumerate((unpacked(page.blocks) for page in pages), 1))
         for note in notes:
             note.passage = letters.find(Anchor(note.quote, note.before, note.after))

@@ -3,12 +3,23 @@
 import json
 import zlib
 from collections.abc import Sequence
+from typing import NamedTuple
 
 from bookwheel.shelves.blocks import Block, Kind
+from bookwheel.shelves.states import PageSource, Role
 
 _KINDS = {kind.value: kind for kind in Kind}
 _LEVEL = 1
 """The default level is a twentieth smaller, for a third more time."""
+
+
+class PackedPage(NamedTuple):
+    """A `Page` on its way from a worker to the database. Its blocks would take longer to send than to pack."""
+
+    blocks: bytes
+    label: str | None
+    role: Role
+    source: PageSource
 
 
 def packed(blocks: Sequence[Block]) -> bytes:

@@ -11,16 +11,16 @@ from bookwheel.shelves import blocks, packing
 from bookwheel.shelves.blocks import Block
 from bookwheel.shelves.database import IF_DAMAGED
 from bookwheel.shelves.errors import BookwheelError
+from bookwheel.shelves.packing import PackedPage
 from bookwheel.shelves.record import Record, new_revision
 from bookwheel.shelves.states import PageSource, Role
 
 
 class _Blocks(TypeDecorator[list[Block]]):
+    """They are written as a worker has packed them."""
+
     impl = LargeBinary
     cache_ok = True
-
-    def process_bind_param(self, value: list[Block] | None, dialect: Dialect) -> bytes:
-        return packing.packed(value or ())
 
     def process_result_value(self, value: bytes | None, dialect: Dialect) -> list[Block]:
         try:
@@ -79,7 +79,7 @@ def store(
     book: str,
     file: str,
     reader: int,
-    pages: Sequence[blocks.Page],
+    pages: Sequence[PackedPage],
     sections: Sequence[blocks.Section],
 ) -> int:
     """Make this the book's text, in place of any other. Returns its revision."""
@@ -104,7 +104,7 @@ def store(
 
 
 def _page_rows(
-    revision: int, pages: Sequence[blocks.Page], sections: Sequence[blocks.Section]
+    revision: int, pages: Sequence[PackedPage], sections: Sequence[blocks.Section]
 ) -> Iterator[dict[str, object]]:
     started = 0
     for number, page in enumerate(pages, 1):

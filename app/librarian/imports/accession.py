@@ -43,7 +43,7 @@ def holder(session: Session, job: Job, file: str) -> Book | None:
 
 def store(session: Session, job: Job, file: str, extraction: Extraction) -> Stored:
     """As the new text of the book that the job is for, or else as a new book."""
-    job.found, job.warnings = str(extraction.identity), extraction.body.warnings
+    job.found, job.warnings = str(extraction.identity), extraction.warnings
     if book := _target(session, job):
         _supersede(session, job, book, file, extraction)
     else:
@@ -51,8 +51,8 @@ def store(session: Session, job: Job, file: str, extraction: Extraction) -> Stor
     kept = book or new
     session.flush()
     version = FORMATS[file.rpartition(".")[2]].reader_version
-    revision = texts.store(session, kept.id, file, version, extraction.body.pages, extraction.body.sections)
-    notes.place_again(session, kept.id, extraction.body.pages)
+    revision = texts.store(session, kept.id, file, version, extraction.pages, extraction.sections)
+    notes.place_again(session, kept.id, extraction.pages)
     return Stored(kept, revision, is_swap=book is not None)
 
 
@@ -88,7 +88,7 @@ def _new_book(session: Session, job: Job, file: str, extraction: Extraction) -> 
 
 def _supersede(session: Session, job: Job, book: Book, file: str, extraction: Extraction) -> None:
     old = session.scalars(select(Text).where(Text.book_id == book.id)).one()
-    unread = sum(page.source == PageSource.UNREAD for page in extraction.body.pages)
+    unread = sum(page.source == PageSource.UNREAD for page in extraction.pages)
     if old.file == file and old.is_ocr and unread > len(old.unread):
         raise BookwheelError("Some of its pages were read by OCR, and now cannot be.", "Install Tesseract, and retry.")
     if old.file != file:

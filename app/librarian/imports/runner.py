@@ -168,7 +168,7 @@ class _Runner:
 
     def _record(self, step: _Step, result: Extraction | Judgement | None) -> Recorded:
         if step.ocr_failure and isinstance(result, Extraction):
-            result.body.warnings.append(step.ocr_failure)
+            result.warnings.append(step.ocr_failure)
         try:
             recorded = arrivals.record(self._library, step.job, step.path, result)
         except Exception as error:  # It costs this job alone. If the records cannot be written at all, `_fail` raises.
@@ -216,7 +216,7 @@ class _Runner:
 def _wants_ocr(step: _Step, result: object) -> bool:
     """Not a scan that has another file to try: calibre's EPUB is better than OCR of its PDF."""
     if isinstance(result, Extraction):
-        is_needed = any(page.source == PageSource.UNREAD for page in result.body.pages)
+        is_needed = any(page.source == PageSource.UNREAD for page in result.pages)
     else:
         is_needed = isinstance(result, ScanError) and not (step.job.fallbacks and step.job.kind != JobKind.LISTED)
     return is_needed and step.name == _READING and not step.ocr_failure and step.job.may_ocr and can_ocr()
