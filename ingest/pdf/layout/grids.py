@@ -38,9 +38,9 @@ def _grids(rules: Sequence[Box], depth: int) -> Iterator[tuple[Box, list[Box]]]:
             continue
         box = around(group)
         left, right = box.left + 2 * _TOUCHING, box.right - 2 * _TOUCHING
-        if not any(_is_wall(rule) and left < rule.left < right for rule in group):
-            continue
         inner = [rule for rule in group if rule.left > left and rule.right < right]
+        if not any(map(_is_wall, inner)):
+            continue
         is_framed = all(
             rule.top < box.top + _TOUCHING or rule.bottom > box.bottom - _TOUCHING or _is_wall(rule)
             for rule in group

@@ -112,3 +112,10 @@ def test_a_frame_round_a_page_is_no_part_of_its_table(press):
     press.paragraph()
     set_table(press, GATES, rules="-|", padding=2)
     assert [kind for kind, _ in press.blocks()] == ["paragraph", "table"]
+
+
+def test_a_thick_wall_at_the_edge_of_a_frame_makes_no_table(press):
+    press.rule(60, 100, 300, 100)
+    press.canvas.rect(292, 500, 3, 100, stroke=0, fill=1)
+    press.put(70, 130, "A note beside a bar.")
+    assert press.markdown() == "A note beside a bar."
