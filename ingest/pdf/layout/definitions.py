@@ -105,7 +105,8 @@ def _signature_end(rows: list[Line], start: int, column: Column, *, is_declared:
 
 def _terms(rows: list[Line], start: int, column: Column) -> list[list[Line]]:
     """The rows of each term from here on, if they share an indented description."""
-    first, terms, at = rows[start], list[list[Line]](), start
+    first, at = rows[start], start
+    terms: list[list[Line]] = []
     if first.size > 1.15 * column.book.size or not (first.starts_mono or _is_quoted_or_bold_code(first)):
         return []
     while at < len(rows) and abs(rows[at].left - first.left) < 1 and len(terms) < _MOST_TERMS:

@@ -29,7 +29,8 @@ class Draft:
     """For a table: its first row is bold, and so names the columns."""
 
 
-class Column(NamedTuple):
+@dataclass(slots=True)
+class Column:
     """The setting of rows that are read from top to bottom."""
 
     left: float

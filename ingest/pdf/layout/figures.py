@@ -13,6 +13,7 @@ _CAPTION = re.compile(
     r"(?i:fig(?:ure|ura|\.)?|abb(?:ildung|\.)|illustration|diagram|рис(?:унок|\.)|図|图)"
     r" ?[A-Z]?\d[\d.–-]*+(?:[a-z]?[:.]| [^a-z(]|$)"
 )
+_MAY_BE_CAPTION = (Kind.PARAGRAPH, Kind.HEADING)
 _SMALLEST_SIDE, _SMALLEST_AREA = 18, 2500
 _NEAR = 9.0
 _CORNER = 16
@@ -40,7 +41,7 @@ def take_figures(sheet: Sheet, book: Measures) -> list[Draft]:
 def attach_captions(drafts: list[Draft]) -> list[Draft]:
     """Gives each caption to the figure next to it. One with no such figure marks a figure that was not found."""
     for place, draft in enumerate(drafts):
-        if draft.kind in (Kind.PARAGRAPH, Kind.HEADING) and draft.size and _CAPTION.match(draft.text):
+        if draft.kind in _MAY_BE_CAPTION and draft.size and _CAPTION.match(draft.text):
             above = place - 1
             # A figure and its labels are the only drafts with no size.
             while above >= 0 and not drafts[above].size and drafts[above].kind == Kind.PARAGRAPH:

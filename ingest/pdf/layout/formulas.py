@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from itertools import pairwise
+from itertools import islice, pairwise
 
 from bookwheel.ingest.pdf.layout.drafts import Claim, Column, Draft
 from bookwheel.ingest.pdf.layout.marks import MARKER
@@ -54,12 +54,12 @@ def _is_numbered(row: Line) -> bool:
     return bool(row.parts and _NUMBER.match(row.parts[-1].text))
 
 
-def _words(row: Line) -> int:
-    return sum(not _FUNCTIONS.fullmatch(word) for word in _WORD.findall(row.text))
-
-
 def _has_no_sentence(row: Line) -> bool:
-    return (row.mono < 0.5 or _is_numbered(row)) and _words(row) <= (1 if row.math or _SIGNS.search(row.text) else 0)
+    """Among signs, one word is allowed."""
+    if row.mono >= 0.5 and not _is_numbered(row):
+        return False
+    words = (word for word in _WORD.finditer(row.text) if not _FUNCTIONS.fullmatch(word[0]))
+    return not any(islice(words, 1 if row.math or _SIGNS.search(row.text) else 0, None))
 
 
 def _is_stacked(row: Line, below: Line) -> bool:

@@ -58,7 +58,8 @@ def used_up(pages: list[Item]) -> Iterator[Item]:
 
 def _text_of(sheet: Sheet) -> str:
     """A line of text for each baseline."""
-    pieces, base = list[str](), 0.0
+    pieces: list[str] = []
+    base = 0.0
     for line in sheet.lines:
         pieces += " " if -2 < line.base - base < 2 else "\n", line.text
         base = line.base

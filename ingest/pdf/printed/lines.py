@@ -10,7 +10,6 @@ from bookwheel.ingest.pdf.printed.calls import Array
 from bookwheel.ingest.pdf.printed.fonts import Fonts
 from bookwheel.ingest.pdf.printed.gibberish import is_gibberish, name_tex_signs
 from bookwheel.ingest.pdf.printed.proofs import Proof
-from bookwheel.ingest.pdf.printed.shapes import Shape
 from bookwheel.ingest.pdf.printed.sheet import Box, Line, Sheet
 from bookwheel.ingest.pdf.printed.wording import Setting, texts_of
 from bookwheel.ingest.pdf.printed.words import CJK, Shapes, Words, tabulate
@@ -32,10 +31,10 @@ def sheets_of(proofs: Sequence[Proof], fonts: Fonts) -> list[Sheet]:
         lines, pages = _lines(codes, words, shapes)
         for sheet, (first, end) in zip(sheets, pairwise(pages.searchsorted(range(len(sheets) + 1))), strict=True):
             sheet.lines = lines[first:end]
-    boxes = map(Box._make, np.stack((shapes.left, shapes.top, shapes.right, shapes.bottom), axis=1).tolist())
-    for page, kind, box in zip(shapes.page.tolist(), shapes.kind.tolist(), boxes, strict=True):
-        sheet = sheets[page]
-        (sheet.rules if kind == Shape.RULE else sheet.curves if kind == Shape.CURVE else sheet.pictures).append(box)
+    by_kind = [(sheet.rules, sheet.curves, sheet.pictures) for sheet in sheets]
+    boxes = map(Box, shapes.left.tolist(), shapes.top.tolist(), shapes.right.tolist(), shapes.bottom.tolist())
+    for page, kind, box in zip(shapes.page.tolist(), shapes.kind.astype(int).tolist(), boxes, strict=True):
+        by_kind[page][kind].append(box)
     return sheets
 
 

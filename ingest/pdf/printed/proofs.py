@@ -1,6 +1,7 @@
 """All that is asked of PDFium for a few pages, as it comes. The sums are left for many pages at once."""
 
 from collections.abc import Sequence
+from itertools import chain
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -20,7 +21,8 @@ class Proof(NamedTuple):
 
     codes: Array
     """The characters, with a space before and after each page."""
-    page_lengths: Array
+    word_counts: Array
+    """For each page."""
     starts: Array
     ends: Array
     boxes: Array
@@ -50,14 +52,14 @@ def read_proof(document: Any, indexes: Sequence[int], fonts: Fonts) -> Proof:
 def _proof(pages: list[Any], characters: calls.Characters, fonts: Fonts) -> Proof:
     codes = characters.codes()
     starts, ends, objects = _words(codes, characters)
-    runs = _changes(objects)
+    runs = _changes(objects).nonzero()[0]
     leaders, text_objects = starts[runs[:-1]], objects[runs[:-1]].tolist()
     font_numbers = np.array(fonts.numbers_of(calls.fonts_of(text_objects)), np.int32)
     crops, known = list(map(_crop, pages)), set(text_objects)
     shapes = [read_shapes(page, known, crop) for page, crop in zip(pages, crops, strict=True)]
     return Proof(
         codes,
-        np.diff(characters.firsts[1:], prepend=0),
+        np.diff(starts.searchsorted(characters.firsts)),
         starts,
         ends,
         characters.boxes(np.stack((starts, ends - 1), axis=1).ravel()).reshape(-1, 2, 4),
@@ -66,7 +68,7 @@ def _proof(pages: list[Any], characters: calls.Characters, fonts: Fonts) -> Proo
         characters.sizes(leaders),
         font_numbers,
         characters.are_unmapped(leaders),
-        np.array([row for rows in shapes for row in rows], np.float32).reshape(-1, 5),
+        np.fromiter(chain.from_iterable(chain(*shapes)), np.float32).reshape(-1, 5),
         np.array(list(map(len, shapes))),
         np.array(crops, np.float32),
     )
@@ -88,19 +90,15 @@ def _words(codes: Array, characters: calls.Characters) -> tuple[Array, Array, Ar
     starts, ends = edges[::2], edges[1::2]
     objects = characters.objects(starts)
     # An object's characters come together, so only its last word can run on into the next object.
-    last = _changes(objects)[1:] - 1
+    last = _changes(objects)[1:].nonzero()[0]
     last = last[ends[last] - starts[last] > 1]
     mixed = last[characters.objects(ends[last] - 1) != objects[last]]
     inside = ranges(starts[mixed], ends[mixed])
     owners = characters.objects(inside)
-    is_cut = is_ink[inside - 1] & (owners != np.roll(owners, 1)) & (owners != 0)
-    cuts = inside[is_cut]
-    places = starts.searchsorted(cuts)
-    return (
-        np.insert(starts, places, cuts),
-        np.insert(ends, places - 1, cuts),
-        np.insert(objects, places, owners[is_cut]),
-    )
+    is_cut = _changes(owners)[:-1] & is_ink[inside - 1] & (owners != 0)
+    starts, ends = (np.concatenate((edges, inside[is_cut])) for edges in (starts, ends))
+    order = starts.argsort(kind="stable")
+    return starts[order], np.sort(ends, kind="stable"), np.concatenate((objects, owners[is_cut]))[order]
 
 
 def ranges(starts: Array, ends: Array) -> Array:
@@ -112,7 +110,7 @@ def ranges(starts: Array, ends: Array) -> Array:
 
 
 def _changes(values: Array) -> Array:
-    """Where each run of equal values starts, and then where the last one ends."""
+    """Marks where each run of equal values starts, and then where the last one ends."""
     is_edge = np.ones(len(values) + 1, bool)
     is_edge[1:-1] = values[1:] != values[:-1]
-    return is_edge.nonzero()[0]
+    return is_edge

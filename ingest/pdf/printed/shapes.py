@@ -67,7 +67,7 @@ def _path(path: Any, bounds: _Bounds) -> list[_Row]:
     if strokes is None:
         return [(Shape.CURVE, *bounds)]
     matrix = _matrix_of(path)
-    return [(Shape.RULE, *matrix.on_rect(*stroke)) for stroke in strokes]
+    return [(Shape.RULE, *matrix.on_point(*stroke[:2]), *matrix.on_point(*stroke[2:])) for stroke in strokes]
 
 
 def _straight_strokes(path: Any, segments: int) -> list[_Bounds] | None:

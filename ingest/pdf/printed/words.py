@@ -79,13 +79,13 @@ class Shapes:
 
 def tabulate(proofs: Sequence[Proof], fonts: Fonts) -> tuple[Array, Words, Shapes, Array]:
     """The character codes that the words index, the words, the shapes, and a row for each page's frame."""
-    codes, page_lengths, start, end, boxes, run_lengths, matrices, sizes, font, is_unmapped, shapes, counts, crops = (
+    codes, word_counts, start, end, boxes, run_lengths, matrices, sizes, font, is_unmapped, shapes, counts, crops = (
         np.concatenate(column) for column in zip(*proofs, strict=True)
     )
     offsets = np.cumsum([0] + [len(proof.codes) for proof in proofs[:-1]]).repeat([len(it.starts) for it in proofs])
     start, end, run = start + offsets, end + offsets, np.arange(len(sizes)).repeat(run_lengths)
     numbers = np.arange(len(crops))
-    page = numbers.repeat(np.diff(start.searchsorted(page_lengths.cumsum()), prepend=0))
+    page = numbers.repeat(word_counts)
     run_page = page[run_lengths.cumsum() - 1]
     first_boxes, last_boxes = _finite(boxes).transpose(1, 0, 2)
 
@@ -110,7 +110,7 @@ def tabulate(proofs: Sequence[Proof], fonts: Fonts) -> tuple[Array, Words, Shape
     is_mono = traits["is_mono"][font] & (np.maximum(codes[start], codes[end - 1]) - CJK > 0xD800 - CJK)
     # TeX takes its dots and bullets from those fonts too.
     is_math = traits["is_math"][font]
-    is_math[is_math] = ~np.isin(codes[start[is_math]], _NO_MATHS)
+    is_math[is_math] = (codes[start[is_math], None] != _NO_MATHS).all(axis=1)
     is_spaced = start != np.roll(end, 1)
     set_in = size * traits["scale"][font], font, is_unmapped[run], is_mono, traits["is_bold"][font], is_math
     words = Words(page, start, end, left, right, first_right - first_left, base, is_spaced, is_upright, *set_in)
