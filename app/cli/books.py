@@ -41,11 +41,12 @@ def add(
       bookwheel add handbook/ --as-book --title "Team Handbook"
       bookwheel add https://example.org/llms.txt
     """
-    from bookwheel.app.librarian.imports import queue
     from bookwheel.ingest.workers import Workers
 
     with Workers[int]() as workers:
         workers.warm_up(workers.size if any(map(os.path.isdir, sources)) else len(sources), _WORKERS_NEED)
+        from bookwheel.app.librarian.imports import queue
+
         request = queue.Request(
             title=expect_title,
             authors=split_names(expect_author),
