@@ -16,6 +16,7 @@ from bookwheel.app.librarian.search import searching
 from bookwheel.app.librarian.upkeep import resuming
 from bookwheel.shelves.errors import BookwheelError
 from bookwheel.shelves.jobs import Job
+from bookwheel.shelves.project import digest
 from tests import making
 from tests.doing import add, ask, hits, run
 
@@ -262,3 +263,25 @@ def test_an_inbox_file_that_may_not_be_read_is_queued_once(library, monkeypatch)
     os.utime(making.book(library.home.inbox / "a.pdf"), (1, 1))
     monkeypatch.setattr(os, "access", lambda *_: False)  # Permissions do not bind a test that runs as root.
     assert len(queue.add_inbox(library)) == 1 and queue.add_inbox(library) == []
+
+
+def test_the_hooks_copy_is_written_once_for_many_books_and_also_after_ctrl_c(library, tmp_path, monkeypatch):
+    (folder := tmp_path / "leaflets").mkdir()
+    for number in range(30):
+        (folder / f"{number}.md").write_text(f"# Leaflet {number}\n\nThe sluice opens at {number}.")
+    save, record, saved = digest.save_books, arrivals.record, []
+
+    def stop_at_twenty(*arguments):
+        if len(owned(library)) == 20:
+            raise KeyboardInterrupt
+        return record(*arguments)
+
+    monkeypatch.setattr(runner, "_HOOK_SECONDS", 3600)
+    monkeypatch.setattr(digest, "save_books", lambda *arguments: saved.append(save(*arguments)))
+    with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
+        patch.setattr(arrivals, "record", stop_at_twenty)
+        add(library, folder)
+    assert len(digest.load_books(str(library.home.root)).books) == 20
+    runner.run(library)
+    assert len(digest.load_books(str(library.home.root)).books) == 30
+    assert len(saved) == 2

@@ -115,7 +115,6 @@ def _why_skipped(session: Session, job: Job, file: str) -> str | None:
 
 def _shelve(session: Session, job: Job, book: Book, file: str) -> None:
     job.book_id, job.file = book.id, None
-    books.note_change(session)
     if job.kind == JobKind.REREAD:
         job.is_dismissed = not job.warnings
     else:
