@@ -13,7 +13,7 @@ from bookwheel.shelves.home import Home
 
 Result = TypeVar("Result")
 Outcome = Remark | str | Callable[[Result], Remark | str]
-"""What to say when it has worked."""
+"""What to say when it has worked. A result that is itself a remark needs none."""
 
 
 def attempt(
@@ -57,6 +57,6 @@ def act(node: DOMNode, work: Callable[[], Result], outcome: Outcome[Result] = ""
 
 
 def conclude(node: DOMNode, outcome: Outcome[Result], result: Result) -> None:
-    if remark := outcome(result) if callable(outcome) else outcome:
+    if remark := result if isinstance(result, Remark) else outcome(result) if callable(outcome) else outcome:
         say(node, remark)
     node.app.post_message(Changed())

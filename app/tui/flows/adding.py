@@ -16,24 +16,22 @@ from bookwheel.shelves.text import counted
 
 
 def add(node: DOMNode, library: Library, sources: Sequence[str]) -> None:
-    act(node, lambda: _add(library, Picked(list(sources))), lambda remark: remark)
+    act(node, lambda: _add(library, Picked(list(sources))))
 
 
 def pick_and_add(node: DOMNode, library: Library) -> None:
-    Picker("Add books", has_options=True).act(node, lambda picked: _add(library, picked), lambda remark: remark)
+    Picker("Add books", has_options=True).act(node, lambda picked: _add(library, picked))
 
 
 def pick_file(node: DOMNode, library: Library, heading: str, enqueue: Callable[[list[str]], list[int]]) -> None:
     """For a file that must be a certain book."""
     Picker(heading).act(
-        node,
-        lambda picked: started(library, enqueue(_existing(picked.sources)), "Checking that it is this book."),
-        lambda remark: remark,
+        node, lambda picked: started(library, enqueue(_existing(picked.sources)), "Checking that it is this book.")
     )
 
 
 def run_jobs(node: DOMNode, library: Library, enqueue: Callable[[], Sequence[int]], said: str) -> None:
-    act(node, lambda: started(library, enqueue(), said), lambda remark: remark)
+    act(node, lambda: started(library, enqueue(), said))
 
 
 def started(library: Library, jobs: Sequence[int], said: str) -> Remark:

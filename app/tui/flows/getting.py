@@ -44,7 +44,7 @@ def get_listings(node: DOMNode, library: Library, cards: Sequence[ListingCard]) 
         return say(node, Remark(f"None of these is a free book that you lack.{left_out}", is_problem=True))
 
     def get_all(_yes: bool = True) -> None:
-        act(node, lambda: _take_all(library, free, left_out), lambda remark: remark)
+        act(node, lambda: _take_all(library, free, left_out))
 
     if len(free) <= _MOST_UNASKED:
         return get_all()

@@ -42,7 +42,7 @@ def approve(node: DOMNode, library: Library, drafts: Sequence[DraftListing]) -> 
         return Remark(" ".join(notes) or f"Published {counted(len(chosen), 'book')}.", is_problem=bool(notes))
 
     choice = Choose("Approve drafts", drafts, lambda each: f"{each.title}  → {text.tail(each.site)}", several=True)
-    choice.act(node, publish_these, lambda remark: remark)
+    choice.act(node, publish_these)
 
 
 def unpublish(node: DOMNode, library: Library, shelf: ShelfView, sites: Sequence[PublishedShelf]) -> None:

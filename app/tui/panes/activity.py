@@ -104,8 +104,7 @@ class ActivityPane(PreviewPane[Call]):
         self.show_current()
 
     def action_search(self) -> None:
-        call = self.row
-        self.post_message(Search(call.asked))
+        self.post_message(Search(self.row.asked))
 
     def action_project(self) -> None:
         def narrow(names: list[str]) -> None:

@@ -140,8 +140,7 @@ class LibraryPane(Pane[Shelved]):
         return book_details(self.library, row.book)
 
     def action_open(self) -> None:
-        row = self.row
-        self.app.push_screen(Reader(self.library, row.book.book))
+        self.app.push_screen(Reader(self.library, self.row.book.book))
 
     def action_sort(self) -> None:
         self._order = (self._order + 1) % len(_ORDERS)
@@ -157,15 +156,13 @@ class LibraryPane(Pane[Shelved]):
             authors = {"authors": split_names(changes["authors"])} if "authors" in changes else {}
             return holdings.edit(self.library, book.book, {**changes, **authors})
 
-        row = self.row
-        book = row.book
+        book = self.row.book
         old = {name: getattr(book, name) or "" for name in FIELDS} | {"authors": "; ".join(book.authors)}
         fields = (Field(name.title() + ", separated by ;" * (name == "authors"), old[name]) for name in FIELDS)
         Form("Edit", *fields).act(self, save, lambda saved: f"Saved {saved.title}.")
 
     def action_original(self) -> None:
-        row = self.row
-        outside.open_original(self, self.library, row.book)
+        outside.open_original(self, self.library, self.row.book)
 
     def action_replace(self) -> None:
         row = self.row

@@ -72,8 +72,7 @@ class ProjectsPane(Pane[ProjectState]):
         return project_details(self.library, *entry)
 
     def action_auto_mode(self) -> None:
-        entry = self.row
-        project, mode = entry
+        project, mode = self.row
         act(
             self,
             lambda: auto_mode.turn_off(project) if mode.is_on else auto_mode.turn_on(self.library, project),
@@ -132,7 +131,7 @@ class ProjectsPane(Pane[ProjectState]):
             return Remark(said, Destination("offers", made[0]) if made else None)
 
         project = self.row.project
-        act(self, raise_offers, lambda remark: remark)
+        act(self, raise_offers)
 
     def action_doctor(self) -> None:
         def examine() -> Content:
