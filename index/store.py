@@ -22,7 +22,7 @@ from bookwheel.index.packed.segment_file import DamagedSegmentError
 from bookwheel.index.snapshot import Snapshot, live_documents
 from bookwheel.shelves.files import stamp
 
-FORMAT = 3
+FORMAT = 4
 """Raise this when words, terms, the schema or the codec change. The old folder is then ignored and removed."""
 
 SEGMENT_WORDS = 4_000_000

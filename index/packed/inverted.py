@@ -6,56 +6,48 @@ from typing import NamedTuple
 
 import numpy as np
 
-from bookwheel.index.packed.batch import Array, Batch, Tokens, compact, joined_tokens, look_up, ranges
+from bookwheel.index.packed.batch import Array, Batch, Tokens, compact, joined_tokens, look_up, ranges, starts_of
 from bookwheel.index.packed.vocabulary import Vocabulary
 
 
 class InvertedField(NamedTuple):
     """Term number `t` stands `counts[i]` times in `docs[i]`, for i from `doc_starts[t]` up to `doc_starts[t + 1]`.
 
-    Its occurrences are `places[place_starts[t] : place_starts[t + 1]]`, in order. A place is
-    `document * stride + position`, and the stride leaves a gap, so that no phrase runs from one document into the next.
+    Those postings' positions lie end to end in `positions`, from `position_starts[t]` on.
     """
 
     vocabulary: Vocabulary
     doc_starts: Array
     docs: Array
     counts: Array
-    place_starts: Array
-    places: Array
+    position_starts: Array
+    positions: Array
     lengths: Array
     """How many tokens each document has."""
-    stride: Array
-    """One number."""
 
     @classmethod
     def of(cls, tokens: Tokens, documents: int) -> "InvertedField":
         """The vocabulary must be sorted. One sort of plain integers then orders terms, documents and positions."""
-        stride = int(tokens.positions.max(initial=0)) + 2
-        room = max(documents, 1) * stride
+        position_bits, doc_bits = int(tokens.positions.max(initial=0)).bit_length(), documents.bit_length()
         rows = tokens.terms.astype(np.int64)
-        rows *= documents
-        rows += tokens.docs
-        rows *= stride
-        rows += tokens.positions
+        rows <<= doc_bits
+        rows |= tokens.docs
+        rows <<= position_bits
+        rows |= tokens.positions
         rows.sort()
-        place_starts = rows.searchsorted(np.arange(len(tokens.vocabulary) + 1) * room)
-        rows -= (np.arange(len(tokens.vocabulary)) * room).repeat(np.diff(place_starts))
-        places = rows.astype(np.uint32 if room < 2**32 else np.int64)
-        docs = places // stride
-        starts_a_posting = np.ones(len(places) + 1, bool)
-        starts_a_posting[1:-1] = docs[1:] != docs[:-1]
-        starts_a_posting[place_starts] = True
-        firsts = np.flatnonzero(starts_a_posting)
+        positions = compact(rows & (1 << position_bits) - 1)
+        rows >>= position_bits  # Equal neighbours are now the occurrences of one posting.
+        bounds = np.flatnonzero(np.diff(rows, prepend=-1, append=-2))
+        postings = rows[bounds[:-1]]
+        doc_starts = postings.searchsorted(np.arange(len(tokens.vocabulary) + 1) << doc_bits)
         return cls(
             vocabulary=Vocabulary.of(tokens.vocabulary),
-            doc_starts=compact(firsts.searchsorted(place_starts)),
-            docs=compact(docs[firsts[:-1]]),
-            counts=compact(np.diff(firsts)),
-            place_starts=compact(place_starts),
-            places=places,
+            doc_starts=compact(doc_starts),
+            docs=compact(postings & (1 << doc_bits) - 1),
+            counts=compact(np.diff(bounds)),
+            position_starts=compact(bounds[doc_starts]),
+            positions=positions,
             lengths=compact(np.bincount(tokens.docs, minlength=documents)),
-            stride=np.array([stride]),
         )
 
     @classmethod
@@ -66,45 +58,53 @@ class InvertedField(NamedTuple):
         return [*self.vocabulary, *self[1:]]
 
     def tokens(self) -> Tokens:
-        docs, positions = np.divmod(self.places, self.stride.item())
-        terms = compact(np.arange(self.vocabulary.size)).repeat(np.diff(self.place_starts))
-        return Tokens(self.vocabulary.between(0, self.vocabulary.size), terms, compact(docs), compact(positions))
+        vocabulary = self.vocabulary.between(0, self.vocabulary.size)
+        terms = compact(np.arange(len(vocabulary))).repeat(np.diff(self.position_starts))
+        return Tokens(vocabulary, terms, self.docs.repeat(self.counts), self.positions)
 
     def posting_spans(self, terms: Array) -> list[slice]:
         """Where each term lies in `docs` and `counts`; an empty slice for one that is absent."""
-        return self._spans(self.doc_starts, terms)
-
-    def place_spans(self, terms: Array) -> list[slice]:
-        return self._spans(self.place_starts, terms)
+        return self._spans(self.vocabulary.find(terms))
 
     def occurrences(self, terms: Array, docs: Array) -> tuple[Array, Array, Array]:
         """Each time that one of `terms` stands in one of `docs`: which term, which of the documents, what position."""
-        stride = self.stride.item()
-        edges = (np.array([docs, docs + 1]) * stride).astype(self.places.dtype)
-        bounds = np.array([self.places[span].searchsorted(edges) + span.start for span in self.place_spans(terms)])
-        sizes = (bounds[:, 1] - bounds[:, 0]).ravel()
-        which, rows = np.divmod(np.arange(len(sizes)).repeat(sizes), len(docs))
-        return which, rows, self.places[ranges(bounds[:, 0].ravel(), sizes)] % stride
+        return self._occurrences(self.vocabulary.find(terms), docs)
 
     def phrase(self, terms: Array) -> tuple[Array, Array]:
         """Each time that these terms stand in a row: the document, and the position of the first. In order."""
-        by_rarity = sorted(enumerate(self.place_spans(terms)), key=lambda each: each[1].stop - each[1].start)
-        (step, span), *others = by_rarity
-        starts = self.places[span].astype(np.int64) - step
-        for step, span in others:
-            if len(starts):
-                starts = starts[look_up(self.places[span], starts + step) >= 0]
-        return np.divmod(starts, self.stride.item())
+        found = self.vocabulary.find(terms)
+        docs, *others = sorted((self.docs[span] for span in self._spans(found)), key=len)
+        for other in others:
+            docs = docs[look_up(other, docs) >= 0]
+        if not len(docs):
+            return docs, docs
+        which, rows, positions = self._occurrences(found, docs)
+        # Where the phrase would start, by each occurrence of each of its terms.
+        starts, *others = np.split((rows << 32) + positions - which, which.searchsorted(np.arange(1, len(terms))))
+        for other in others:
+            starts = starts[look_up(other, starts) >= 0]
+        return docs[starts >> 32], starts & 0xFFFFFFFF
 
     def count_after(self, terms: Array, docs: Array, positions: Array) -> int:
-        """How many of these positions come straight after one of the terms."""
-        before = docs * self.stride.item() + positions - 1
-        return sum(int((look_up(self.places[span], before) >= 0).sum()) for span in self.place_spans(terms))
+        """How many of these positions come straight after one of the terms. They must be in order."""
+        distinct = np.unique(docs)
+        _, rows, earlier = self.occurrences(terms, distinct)
+        return int((look_up((docs << 32) + positions, (distinct[rows] << 32) + earlier + 1) >= 0).sum())
 
-    def _spans(self, starts: Array, terms: Array) -> list[slice]:
-        found = self.vocabulary.find(terms)
-        ends = starts[found + 1]
-        return list(map(slice, np.minimum(starts[found], ends).tolist(), ends.tolist()))
+    def _spans(self, found: Array) -> list[slice]:
+        ends = self.doc_starts[found + 1]
+        return list(map(slice, np.minimum(self.doc_starts[found], ends).tolist(), ends.tolist()))
+
+    def _occurrences(self, found: Array, docs: Array) -> tuple[Array, Array, Array]:
+        spans, row_of = self._spans(found), np.full(len(self.lengths), -1)
+        row_of[docs] = np.arange(len(docs))
+        rows = row_of.take(np.concatenate([self.docs[span] for span in spans]))
+        counts = np.concatenate([self.counts[span] for span in spans], dtype=np.intp)
+        firsts, before = starts_of(np.array([span.stop - span.start for span in spans])), starts_of(counts)
+        wanted = np.flatnonzero(rows >= 0)
+        which, sizes = firsts.searchsorted(wanted, "right") - 1, counts[wanted]
+        starts = before[wanted] + (self.position_starts[found] - before[firsts[:-1]])[which]
+        return which.repeat(sizes), rows[wanted].repeat(sizes), self.positions[ranges(starts, sizes)]
 
 
 class Contents(NamedTuple):

@@ -7,11 +7,12 @@ from typing import Any
 
 from whoosh.matching import ListMatcher, ReadTooFar
 
+from bookwheel.index.packed.batch import starts_of
 from bookwheel.index.packed.inverted import InvertedField
 
 
 class PostingsMatcher(ListMatcher):
-    """Positions are worked out only for the documents that a query stops at."""
+    """Positions are fetched only for the documents that a query stops at."""
 
     _i: int
 
@@ -20,8 +21,8 @@ class PostingsMatcher(ListMatcher):
         span = slice(*field.doc_starts[at : at + 2])
         docs, counts = field.docs[span].tolist(), field.counts[span].tolist()
         super().__init__(docs, counts, format=format_, scorer=scorer, term=term, terminfo=info)
-        self._places = field.places[slice(*field.place_starts[at : at + 2])]
-        self._stride = field.stride.item()
+        self._all_positions = field.positions
+        self._starts = field.position_starts[at] + starts_of(field.counts[span])
 
     def copy(self) -> "PostingsMatcher":
         return copy.copy(self)
@@ -47,6 +48,4 @@ class PostingsMatcher(ListMatcher):
         return self._terminfo.max_weight()
 
     def _positions(self) -> list[int]:
-        start = self.id() * self._stride
-        first = self._places.searchsorted(self._places.dtype.type(start))
-        return [place - start for place in self._places[first : first + self.weight()].tolist()]
+        return list(self._all_positions[self._starts[self._i] : self._starts[self._i + 1]].tolist())

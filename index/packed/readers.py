@@ -52,7 +52,7 @@ class TermsReader(base.TermsReader):
 
     def frequency(self, fieldname: str, text: bytes) -> int:
         field, at = self._find(fieldname, text)
-        return 0 if at is None else int(field.place_starts[at + 1] - field.place_starts[at])
+        return 0 if at is None else int(field.position_starts[at + 1] - field.position_starts[at])
 
     def doc_frequency(self, fieldname: str, text: bytes) -> int:
         field, at = self._find(fieldname, text)
@@ -170,7 +170,7 @@ class DocumentReader(base.PerDocumentReader):
 
     @cached_property
     def _total_lengths(self) -> dict[str, int]:
-        return {name: len(field.places) for name, field in self._contents.fields.items()}
+        return {name: len(field.positions) for name, field in self._contents.fields.items()}
 
 
 class _Column(ColumnReader):
