@@ -7,6 +7,7 @@ from bookwheel.app.librarian.imports import runner
 from bookwheel.app.librarian.library import Library
 from bookwheel.app.librarian.market import catalogues, gaps, listings, offers
 from bookwheel.app.librarian.projects import contracts, notebooks
+from bookwheel.app.librarian.upkeep import erasing
 from bookwheel.shelves.home import Home
 from tests import making
 from tests.doing import accept, add, hits, offer
@@ -144,3 +145,12 @@ def test_an_edition_that_failed_stays_one_gap_when_it_is_recommended_again(libra
     accept(library, offer(library, project, "quillon"))
     offer(library, project, "quillon", "another topic")
     assert [(gap.title, gap.demand) for gap in gaps.ranked(library)] == [("Quillon (4.1)", 2)]
+
+
+def test_erasing_a_book_ends_the_download_of_its_replacement(library, stock):
+    stock(only="3.1")
+    get(library, "quillon")
+    stock(only="4.1")
+    offers.accept(library, (card := offers.cards(library)[0]).offer, by_human=True)
+    erasing.purge(library, ["quillon"])
+    assert offers.cards(library) == [] and accept(library, card).state == "fulfilled"

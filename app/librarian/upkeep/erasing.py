@@ -12,7 +12,7 @@ from bookwheel.app.librarian.books import holdings, indexing, storage
 from bookwheel.app.librarian.library import Library
 from bookwheel.app.librarian.market import publishing
 from bookwheel.app.librarian.meaning import embedding
-from bookwheel.shelves import activity_log, books, log, notebook, originals
+from bookwheel.shelves import activity_log, books, log, notebook, offers, originals
 from bookwheel.shelves.books import Book
 from bookwheel.shelves.catalogues import ListedShelf
 from bookwheel.shelves.gaps import Gap
@@ -63,7 +63,10 @@ def _erase(session: Session, book: Book) -> None:
         originals.discard(session, copy)
     session.execute(delete(Job).where(is_its_job))
     session.execute(update(Offer).where(Offer.book_id == book.id).values(book_id=None, summary=""))
-    session.execute(update(Offer).where(Offer.replaces == book.id).values(summary="", reason=""))
+    for offer in session.scalars(select(Offer).where(Offer.replaces == book.id)).all():
+        offer.summary = offer.reason = ""
+        if not offer.price:  # Its download went with the book's jobs.
+            offers.fail(session, offer, "The book that it was to replace has been erased.")
     for listed in session.scalars(select(ListedShelf)):
         listed.placed = [each for each in listed.placed if each != book.id]
     session.execute(delete(Draft).where(Draft.book_id == book.id, ~Draft.is_approved))
