@@ -1,6 +1,7 @@
 """The marketplace's catalogues and listings."""
 
 import os
+import sys
 from dataclasses import fields
 from typing import TYPE_CHECKING, Annotated
 
@@ -94,10 +95,7 @@ def add(
     """
     from bookwheel.app.librarian.market import catalogues, listings, subscriptions
 
-    password = os.environ.get("BOOKWHEEL_PASSWORD")
-    if user and password is None:
-        password = typer.prompt("Password", "", hide_input=True, show_default=False, err=True)
-    catalogue = catalogues.add(library(), location, user or None, password if user else None)
+    catalogue = catalogues.add(library(), location, user or None, _password() if user else None)
     cards = [card for card in listings.cards(library()) if card.catalogue == catalogue]
     [status] = [each for each in catalogues.statuses(library()) if each.catalogue == catalogue]
     step = (
@@ -108,6 +106,14 @@ def add(
     for shelf in subscriptions.available(library()):
         if shelf.catalogue == catalogue and not shelf.subscribed_as:
             output.warn(f"To get and follow its shelf {shelf.name}: bookwheel market subscribe {shelf.shelf}")
+
+
+def _password() -> str:
+    if (given := os.environ.get("BOOKWHEEL_PASSWORD")) is not None:
+        return given
+    if not sys.stdin.isatty():
+        return sys.stdin.readline().rstrip("\r\n")
+    return str(typer.prompt("Password", "", hide_input=True, show_default=False, err=True))
 
 
 @market.command("list")

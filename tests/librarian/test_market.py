@@ -17,7 +17,7 @@ from bookwheel.shelves import limits
 from bookwheel.shelves.errors import BookwheelError
 from bookwheel.shelves.home import Home
 from tests import making
-from tests.doing import accept, add, hits, offer
+from tests.doing import accept, add, hits, offer, run
 from tests.making import entry, feed
 from tests.serving import Server
 
@@ -222,3 +222,12 @@ def test_a_catalogue_that_is_removed_while_it_is_being_read_stays_away(library, 
     name = catalogues.add(library, f"{server.url}/opds")
     server.routes["/opds"] = lambda request: (catalogues.remove(library, name), (status, {}, reply))[1]
     assert catalogues.refresh(library) == catalogues.statuses(library) == []
+
+
+def test_with_no_terminal_the_password_is_read_from_the_pipe(server):
+    login, reply = f"Basic {base64.b64encode(b'me:hush').decode()}", feed(entry("Tidal Mills", "mills.pdf"))
+    refusal = (401, {"WWW-Authenticate": 'Basic realm="books"'}, b"")
+    server.routes["/opds"] = lambda request: (200, {}, reply) if request.headers["Authorization"] == login else refusal
+    command = ("market", "add", f"{server.url}/opds", "--user", "me")
+    assert "Warning" not in run(*command, input="", status=1).stderr
+    assert "1 listing" in run(*command, input="hush\n").stdout
