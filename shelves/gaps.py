@@ -35,6 +35,11 @@ class Demand(Record):
     reports: Mapped[int]
 
 
+def mark_of(book: str) -> str:
+    """A book as `Gap.known` names it, apart from the listing that may share its id."""
+    return f"book:{book}"
+
+
 def report(session: Session, root: str, topics: Sequence[str], title: str | None, known: Sequence[str]) -> Gap:
     """`known` names what matches now and was found wanting. A dismissed gap stays dismissed; a resolved one reopens."""
     gap = gap_for(session, topics, title)

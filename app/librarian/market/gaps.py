@@ -52,7 +52,7 @@ def report(library: Library, project: Project, topic: str, title: str | None = N
     """What covers it already has been found wanting, so only what comes later can fill it."""
     topic, title = notebook.clean_topic(topic), one_line(title or "") or None
     owned = [book.book for book in indexing.covering(library, topic)] + _owned_as_titled(library, title)
-    known = [*(f"book:{book}" for book in owned), *_listed(library, topic, title)]
+    known = [*map(gaps.mark_of, owned), *_listed(library, topic, title)]
     with library.writing() as session:
         gap = gaps.report(session, project.root, [topic], title, known)
         notebook.record(session, project.root, topic, Outcome.MISS)
@@ -105,7 +105,7 @@ def reopen(library: Library, gap: str) -> GapReport:
         record = numbered(session, Gap, gap)
         record.state, record.reviewed = GapState.OPEN, ""
         # Or else the book that resolved it would do so again at the next review.
-        record.known = sorted({*record.known, *(f"book:{book}" for book in record.covering_books)})
+        record.known = sorted({*record.known, *map(gaps.mark_of, record.covering_books)})
         record.covering_books = []
     return _one(library, record.id)
 
@@ -142,7 +142,7 @@ def review(library: Library) -> None:
 
 
 def _cover_of(library: Library, gap: Any) -> _Cover:
-    wanted = [book for book in _owned_as_titled(library, gap.title) if f"book:{book}" not in gap.known]
+    wanted = [book for book in _owned_as_titled(library, gap.title) if gaps.mark_of(book) not in gap.known]
     on_topic = {topic: _new_books(library, gap, topic) for topic in gap.topics}
     listed = [listing for listing in _listed(library, gap.topics[0], gap.title) if listing not in gap.known]
     books = list(dict.fromkeys(wanted + [book for found in on_topic.values() for book in found]))
@@ -161,7 +161,7 @@ def _new_books(library: Library, gap: Any, topic: str) -> list[str]:
     # An offer that fails reports its gap without looking at the library, so there the date has to tell.
     since = gap.reported_at.isoformat(timespec="seconds") if gap.title else ""
     found = (book.book for book in indexing.covering(library, topic) if book.added >= since)
-    return [book for book in found if f"book:{book}" not in gap.known]
+    return [book for book in found if gaps.mark_of(book) not in gap.known]
 
 
 def _owned_as_titled(library: Library, title: str | None) -> list[str]:

@@ -12,7 +12,7 @@ from bookwheel.app.librarian.books import holdings, indexing, storage
 from bookwheel.app.librarian.library import Library
 from bookwheel.app.librarian.market import publishing
 from bookwheel.app.librarian.meaning import embedding
-from bookwheel.shelves import activity_log, books, log, notebook, offers, originals
+from bookwheel.shelves import activity_log, books, gaps, log, notebook, offers, originals
 from bookwheel.shelves.books import Book
 from bookwheel.shelves.catalogues import ListedShelf
 from bookwheel.shelves.gaps import Gap
@@ -71,7 +71,7 @@ def _erase(session: Session, book: Book) -> None:
         listed.placed = [each for each in listed.placed if each != book.id]
     session.execute(delete(Draft).where(Draft.book_id == book.id, ~Draft.is_approved))
     for gap in session.scalars(select(Gap)):
-        gap.known = [each for each in gap.known if each != f"book:{book.id}"]
+        gap.known = [each for each in gap.known if each != gaps.mark_of(book.id)]
         gap.covering_books = [each for each in gap.covering_books if each != book.id]
     notebook.forget_book(session, book.id)
     books.erase(session, book, file)
