@@ -11,9 +11,7 @@ from bookwheel.shelves.errors import BookwheelError
 SERVER_NAME = "bookwheel"
 TOOL_PREFIX = f"mcp__{SERVER_NAME}__"
 ACQUIRE_NOTHING = ("scout", "search", "contents", "read", "quote", "recommend", "report_gap", "decline_offer", "view")
-NAMES = ("claude-code", "codex", "gemini", "cursor")
 CODEX_WAIT = "mcp_optional_startup_grace_ms"
-CURSOR_WORKSPACE = "${workspaceFolder}"
 
 _TEXTS = Path(__file__).with_name("texts")
 _CLAUDE_EVENTS = {"session": "SessionStart", "prompt": "UserPromptSubmit"}
@@ -57,7 +55,7 @@ class Client:
 def client(name: str) -> Client:
     if name not in NAMES:
         raise BookwheelError(f"Bookwheel knows no client {name!r}.", f"Choose one of {', '.join(NAMES)}.")
-    return {"claude-code": _claude_code, "codex": _codex, "gemini": _gemini, "cursor": _cursor}[name]()
+    return _CLIENTS[name]()
 
 
 def _claude_code() -> Client:
@@ -115,5 +113,9 @@ def _cursor() -> Client:
         {"session": "sessionStart"},
         folder / "mcp.json",
         groups_hooks=False,
-        server_arguments=(CURSOR_WORKSPACE,),
+        server_arguments=("${workspaceFolder}",),
     )
+
+
+_CLIENTS = {"claude-code": _claude_code, "codex": _codex, "gemini": _gemini, "cursor": _cursor}
+NAMES = tuple(_CLIENTS)
