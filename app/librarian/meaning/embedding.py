@@ -96,8 +96,8 @@ def _catch_up(library: Library, chosen: Choice) -> None:
     width = len(loaded.passage(""))
     with ThreadPoolExecutor(min(os.cpu_count() or 1, _MOST_THREADS)) as threads:
         while choice.current(library) == chosen and (work := missing(library, chosen)):
-            if spare != (spare := store.names().difference(portions.wanted(library))):
-                leftovers = Leftovers(store, spare)
+            if (unwanted := store.names().difference(portions.wanted(library))) != spare:
+                leftovers, spare = Leftovers(store, unwanted), unwanted
             name, portion = next(iter(work.items()))
             passages = portions.passages(library, portion)
             vectors = np.array([*threads.map(partial(_vector, loaded, leftovers), passages)], np.int8)

@@ -42,11 +42,15 @@ def of_listings(library: Library) -> Plan:
 
 def wanted(library: Library) -> Plan:
     """The short books first, so that as many as possible are ready early, and the long catalogues last."""
-    return of_books(library) | of_listings(library)
+    return library.derived(_wanted)
 
 
 def passages(library: Library, portion: Portion) -> list[Passage]:
     return _listings(library, portion) if portion.title is None else _pages(library, portion, portion.title)
+
+
+def _wanted(library: Library) -> Plan:
+    return of_books(library) | of_listings(library)
 
 
 def _of_books(library: Library) -> Plan:
