@@ -39,7 +39,7 @@ def recall(project: Project, consent: Consent, message: dict[str, object]) -> st
     with memory.opened(project) as index:
         index.refresh(consent.memory, _REFRESH_SECONDS)
         scores = matcher.scores(index, prompt, setting)
-    chosen, known = matcher.choose(scores, setting, is_first=is_first), list(session.named)
+    chosen, known = matcher.choose(scores, prompt, setting, is_first=is_first), list(session.named)
     paths = {each.name: os.path.join(consent.memory, each.name) for each in chosen if each.name not in known}
     transcript = message.get("transcript_path")
     known += [name for name, path in paths.items() if _was_read(path, transcript, session.transcript_offset)]

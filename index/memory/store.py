@@ -15,7 +15,8 @@ from bookwheel.shelves.files import owner_only, stamp
 from bookwheel.shelves.text import decode
 
 _INDEX_NAME = "memory.md"
-_VERSION = 2
+_FILE_MENTIONED = r"(?i)(?<=\])\(<?([^)>]+\.(?:md|txt|markdown))[^)]*\)?|([\w./-]+\.(?:md|txt|markdown))\b"
+_VERSION = 3
 _SCHEMA = f"""
 PRAGMA journal_mode = WAL;
 CREATE TABLE IF NOT EXISTS files (id INTEGER PRIMARY KEY, name, stamp, summary, since, until, heading, stems, body);
@@ -40,7 +41,10 @@ class Stems(NamedTuple):
     """A file's keywords in order, with a space on both sides of each."""
 
     name: str
+    title: str
+    """Those of its name, and of the link to it in MEMORY.md."""
     heading: str
+    """Those of its name, and of its whole line there."""
     all: str
 
 
@@ -72,7 +76,9 @@ class MemoryIndex:
         return [row[0] for row in self._db.execute("SELECT file FROM postings WHERE stem = ? LIMIT ?", (stem, most))]
 
     def stems(self, file: int) -> Stems:
-        return Stems(*self._db.execute("SELECT name, heading, stems FROM files WHERE id = ?", (file,)).fetchone())
+        query = "SELECT name, heading, stems FROM files WHERE id = ?"
+        name, heading, stems = self._db.execute(query, (file,)).fetchone()
+        return Stems(name, heading.partition("\n")[0], heading, stems)
 
     def as_it_was(self, moment: float) -> list[MemoryFile]:
         query = (
@@ -117,11 +123,12 @@ class MemoryIndex:
         return True
 
     def _add(self, file: MemoryFile, state: str) -> None:
-        heading = [keyword.stem for keyword in keywords(f"{os.path.splitext(file.name)[0]}\n{file.summary}")]
-        stems = heading + [keyword.stem for keyword in keywords(file.body)]
-        row = (file.name, state, file.summary, time.time(), f" {' '.join(heading)} ", f" {' '.join(stems)} ", file.body)
+        link, _, rest = file.summary.partition("]") if "]" in file.summary else ("", "", file.summary)
+        heading = f"{_spaced_stems(f'{os.path.splitext(file.name)[0]} {link}')}\n{_spaced_stems(rest)}"
+        stems = heading + _spaced_stems(file.body)
+        row = (file.name, state, file.summary, time.time(), heading, stems, file.body)
         number = self._db.execute("INSERT INTO files VALUES (NULL, ?, ?, ?, ?, NULL, ?, ?, ?)", row).lastrowid
-        self._db.executemany("INSERT INTO postings VALUES (?, ?)", ((stem, number) for stem in set(stems)))
+        self._db.executemany("INSERT INTO postings VALUES (?, ?)", ((stem, number) for stem in set(stems.split())))
 
     def _retire(self, file: int) -> None:
         postings = ((stem, file) for stem in set(self.stems(file).all.split()))
@@ -131,6 +138,10 @@ class MemoryIndex:
     def _set_state(self, signature: int) -> None:
         self._db.execute("DELETE FROM state")
         self._db.execute("INSERT INTO state SELECT ?, count(*) FROM files WHERE until IS NULL", (signature,))
+
+
+def _spaced_stems(text: str) -> str:
+    return f" {' '.join(keyword.stem for keyword in keywords(text))} "
 
 
 def _scan(folder: str, prefix: str = "") -> Iterator[tuple[str, str]]:
@@ -163,6 +174,6 @@ def _summaries(index: str) -> dict[str, str]:
     summaries = {}
     for line in index.splitlines():
         line = line[:1000].replace("%20", " ")
-        if found := re.search(r"(?i)\]\(<?([^)>]+\.(?:md|txt|markdown))|([\w./-]+\.(?:md|txt|markdown))\b", line):
-            summaries[os.path.basename(found[1] or found[2]).lower()] = " ".join(line.replace(found[0], " ").split())
+        if found := re.search(_FILE_MENTIONED, line):
+            summaries[os.path.basename(found[1] or found[2]).lower()] = " ".join(line.replace(found[0], " ", 1).split())
     return summaries

@@ -85,7 +85,7 @@ def test_a_first_prompt_that_matches_still_marks_the_session_as_seen(library, pr
 
 
 def test_a_faint_match_speaks_only_on_a_first_prompt(library, memory):
-    faint = "the sellers in Zagreb, Tallinn and Oslo were not paid"
+    faint = "somebody in Oslo was paid twice"
     prompt(library, "hello", session_id="later")
     assert prompt(library, faint, session_id="later") == "" != prompt(library, faint, session_id="first")
 
@@ -110,7 +110,7 @@ def test_two_files_are_named_logged_and_audited_beside_a_decision_from_before_th
     old = {"id": "old", "at": time.time(), "session": "o", "position": 1, "regime": "eager", "prompt": PAYOUTS}
     old |= {"scores": [["payouts.md", 2, ["replica"]]], "named": "payouts.md", "known": []}
     Path(project.path("recall.jsonl")).write_text(json.dumps(old) + "\n")
-    shown = prompt(library, "did ledger-worker skip a chargeback?")
+    shown = prompt(library, "restart ledger-worker and undo the chargeback voucher")
     assert str(memory / "payouts.md") in shown and str(memory / "refunds.md") in shown
     assert prompt(library, "the chargeback voucher") == ""
     recall.label(project, {"old": ["payouts.md"], recall_log.decisions(project)[1].id: ["refunds.md"]})

@@ -1,3 +1,4 @@
+import math
 import sqlite3
 import tomllib
 from contextlib import closing
@@ -15,9 +16,8 @@ CASES = tomllib.loads((Path(__file__).parent.parent / "data/recall_cases.toml").
 
 def named(index, prompt, setting="default", is_first=True):
     chosen = matcher.SETTINGS[setting]
-    return ",".join(
-        each.name for each in matcher.choose(matcher.scores(index, prompt, chosen), chosen, is_first=is_first)
-    )
+    found = matcher.scores(index, prompt, chosen)
+    return ",".join(each.name for each in matcher.choose(found, prompt, chosen, is_first=is_first))
 
 
 def memory(**more):
@@ -75,6 +75,8 @@ def test_two_files_that_fit_alike_mean_silence():
         ("sounds good, go ahead", ""),
         ("how do I reverse a string in Kotlin", ""),
         ("explain how a Kalman filter works", ""),
+        ("how do I install redis on a Raspberry Pi", ""),
+        ("is redis worth learning", ""),
         ("is fastlane better than Bitrise", ""),
         ("explain how our Kalman filter works", "location.md"),
         ("crashlytics shows unsymbolicated stacks from the Garmin GPX importer", "gpx.md,crashes.md"),
@@ -87,6 +89,28 @@ def test_a_name_is_enough_a_common_word_is_not_and_a_second_file_needs_words_of_
         manners="When I say sounds good or go ahead, carry on. Write new code in Kotlin, for the iPhone.",
     )
     assert named(index, prompt) == file
+
+
+def test_a_common_word_is_enough_in_a_title_and_not_in_the_rest_of_the_line(tmp_path):
+    (tmp_path / "MEMORY.md").write_text("- [Videos](media.md#top) — Waiting on the lawyer\n")
+    (tmp_path / "media.md").write_text("Kept for a month.")
+    (index := MemoryIndex()).refresh(str(tmp_path), 10)
+    assert index.as_it_was(math.inf)[0].summary == "- [Videos] — Waiting on the lawyer"
+    assert named(index, "videos will not play", is_first=False) == "media.md"
+    assert named(index, "ask the lawyer", is_first=False) == ""
+
+
+def test_a_passing_name_is_a_second_file_only_in_a_prompt_of_two_parts():
+    index = memory(sessions="Logins are kept in redis.")
+    assert named(index, "the Garmin GPX importer fills redis") == "gpx.md"
+    assert named(index, "fix the Garmin GPX importer and flush redis") == "gpx.md,sessions.md"
+
+
+def test_a_paste_neither_drowns_the_words_around_it_nor_matches_by_its_bulk():
+    index = memory(sessions="Logins are kept in redis.", kites="Take the zephyr to the meadow.")
+    paste = "\n".join(["at line 7 of the loop"] * 20 + ["in zephyr"] + ["at line 9 of the loop"] * 20)
+    assert named(index, f"tidy this\n{paste}") == ""
+    assert named(index, f"redis is down\n{paste}") == named(index, f"{paste}\nredis is down") == "sessions.md"
 
 
 @pytest.mark.parametrize("kind", [vocabulary.CHATTER, vocabulary.EVERYDAY, vocabulary.ORDINARY])

@@ -99,9 +99,8 @@ def replay(project: Project) -> list[Replay]:
             index.close()
             files, index = then, MemoryIndex.of(then)
         for name, setting in SETTINGS.items():
-            chosen = matcher.choose(
-                matcher.scores(index, case.prompt, setting), setting, is_first=case.position == "first"
-            )
+            found = matcher.scores(index, case.prompt, setting)
+            chosen = matcher.choose(found, case.prompt, setting, is_first=case.position == "first")
             said[name].append((case, [each.name for each in chosen if each.name not in case.known]))
     index.close()
     return [
