@@ -11,6 +11,7 @@ from bookwheel.app.agent import memory_folder
 from bookwheel.shelves.project import last_runs
 from bookwheel.shelves.project.consent import consent_of
 from bookwheel.shelves.project.location import from_client, locate
+from bookwheel.shelves.text import decode
 
 
 def answer(event: str, home: str, client: str, message: dict[str, object]) -> dict[str, object]:
@@ -39,15 +40,19 @@ def answer(event: str, home: str, client: str, message: dict[str, object]) -> di
 def main(arguments: list[str]) -> None:
     try:
         event, home, client = arguments
-        reply = answer(event, home, client, json.loads(sys.stdin.buffer.read().decode("utf-8-sig", "replace")))
+        reply = answer(event, home, client, json.loads(decode(sys.stdin.buffer.read())))
     except Exception as error:
         from bookwheel.shelves import log
 
         problem = log.write(arguments[1], f"the {arguments[0]} hook", error) if len(arguments) > 1 else error
         reply = {"systemMessage": f"Bookwheel's hook failed. {' '.join(str(problem).split())[:400]}"}
     if reply:
-        print(json.dumps(reply))
+        print(json.dumps(reply), flush=True)
 
 
 if __name__ == "__main__":
-    main(sys.argv[1:])
+    try:
+        main(sys.argv[1:])
+    finally:
+        # Every file is closed by now, and taking the interpreter apart would add a tenth to the person's wait.
+        os._exit(0)

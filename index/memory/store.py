@@ -93,7 +93,7 @@ class MemoryIndex:
     def refresh(self, folder: str, seconds: float) -> None:
         """Read what has changed. What time or another session's lock leaves undone waits for the next call."""
         stamps = dict(_scan(folder))
-        signature = zlib.crc32(f"{folder}{stamps}".encode(errors="replace"))
+        signature = zlib.crc32("\n".join([folder, *stamps, *stamps.values()]).encode(errors="replace"))
         if self._db.execute("SELECT signature FROM state").fetchone() == (signature,):
             return
         with suppress(sqlite3.OperationalError), self._db:
