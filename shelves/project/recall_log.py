@@ -3,16 +3,17 @@
 import json
 import os
 import time
+from collections.abc import Iterator
 from contextlib import suppress
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from bookwheel.shelves import limits
 from bookwheel.shelves.files import append_line, read_lines
 from bookwheel.shelves.project.location import Project
 from bookwheel.shelves.text import fingerprint
 
-CACHE, LABELS, SETTING = "memory.db", "recall-labels.jsonl", "recall-setting.json"
-_LOG = "recall.jsonl"
+CACHE, SETTING = "memory.db", "recall-setting.json"
+_LOG, _OLDER_LOG, _LABELS = "recall.jsonl", "recall.jsonl.1", "recall-labels.jsonl"
 _SESSION_SECONDS = 30 * 86400
 
 
@@ -37,26 +38,37 @@ def log(project: Project, decision: Decision) -> None:
 
 
 def decisions(project: Project) -> list[Decision]:
-    """The oldest first. A line that a kill cut short is passed over."""
-    found = []
-    for line in read_lines(project.path(f"{_LOG}.1")) + read_lines(project.path(_LOG)):
-        with suppress(ValueError, TypeError):
-            found.append(Decision(**json.loads(line)))
-    return found
+    """The oldest first."""
+    return [Decision(**record) for record in _records(project, _OLDER_LOG, _LOG)]
 
 
 def oldest_moment(project: Project) -> float:
     """Of the decisions that are still logged."""
-    for name in (f"{_LOG}.1", _LOG):
-        with suppress(OSError, ValueError), open(project.path(name), "rb") as file:
-            return float(json.loads(file.readline())["at"])
-    return time.time()
+    return next((float(record["at"]) for record in _records(project, _OLDER_LOG, _LOG)), time.time())
+
+
+def label(project: Project, decision: str, needs: list[str]) -> None:
+    append_line(project.path(_LABELS), json.dumps([decision, needs]))
+
+
+def labels(project: Project) -> dict[str, list[str]]:
+    """By its id, the files that a decision was last said to need."""
+    return dict(_records(project, _LABELS))
 
 
 def clear(project: Project) -> None:
-    for name in (_LOG, f"{_LOG}.1", LABELS):
+    for name in (_LOG, _OLDER_LOG, _LABELS):
         with suppress(FileNotFoundError):
             os.remove(project.path(name))
+
+
+def _records(project: Project, *names: str) -> Iterator[Any]:
+    """A line that a kill or a full disk cut short is passed over."""
+    for name in names:
+        with suppress(FileNotFoundError), open(project.path(name), "rb") as file:
+            for line in file:
+                with suppress(ValueError):
+                    yield json.loads(line)
 
 
 class Session:

@@ -215,3 +215,21 @@ def test_the_audit_measures_silences_against_the_memory_as_it_was(library, proje
         recall_rates.report(project).decisions == 0
         and b"Chargebacks" not in Path(project.path("memory.db")).read_bytes()
     )
+
+
+def test_silence_about_a_file_that_the_session_already_has_is_no_miss(library, project, memory):
+    for _ in range(2):
+        prompt(library, PAYOUTS)
+    recall.label(project, {each.id: ["payouts.md"] for each in recall_log.decisions(project)})
+    report, (default, *_) = recall_rates.report(project), recall_rates.replay(project)
+    assert (report.misses, report.wrong_silences["later"].count, default.needs_named.total) == ([], 0, 1)
+
+
+def test_a_line_cut_short_costs_neither_the_other_labels_nor_the_memory_as_it_was(library, project, memory):
+    for name in ("recall.jsonl", "recall-labels.jsonl"):
+        Path(project.path(name)).write_text('{"id": "cu\n')
+    prompt(library, PAYOUTS)
+    (memory / "payouts.md").unlink()
+    hook(library, "session")
+    recall.label(project, {recall_log.decisions(project)[0].id: ["payouts.md"]})
+    assert recall_rates.report(project).labelled == 1

@@ -3,6 +3,7 @@
 import json
 import math
 import os
+import posixpath
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -12,7 +13,7 @@ from pathlib import Path
 from bookwheel.app.agent import memory
 from bookwheel.index.memory.store import MemoryFile
 from bookwheel.shelves.errors import BookwheelError
-from bookwheel.shelves.files import append_line, read_lines, replace_text
+from bookwheel.shelves.files import replace_text
 from bookwheel.shelves.project import recall_log
 from bookwheel.shelves.project.location import Project
 from bookwheel.shelves.project.recall_log import Decision
@@ -37,14 +38,24 @@ class Case:
     def all_named(self) -> list[str]:
         return [name for name in (self.named, self.also_named) if name]
 
+    @property
+    def unseen_needs(self) -> list[str]:
+        """The hook is right to be silent about a file that the session already has."""
+        return [name for name in self.needs or () if name not in self.known]
+
 
 def sample(project: Project, size: int = 40) -> list[Case]:
     """Equally from activations and silences, on first prompts and later. Ids are random, so their order is a draw."""
     strata: dict[tuple[str, bool], list[Case]] = defaultdict(list)
-    for case in sorted(cases_of(project).values(), key=lambda case: case.decision):
+    for case in sorted(cases_of(project, typed_prompts(project)).values(), key=lambda case: case.decision):
         if case.needs is None:
             strata[case.position, case.named is None].append(case)
     return [case for row in zip_longest(*(strata[key] for key in sorted(strata))) for case in row if case][:size]
+
+
+def memory_at(project: Project, moment: float) -> list[MemoryFile]:
+    with memory.opened(project) as index:
+        return index.as_it_was(moment)
 
 
 def memory_then(project: Project, decision: str) -> list[MemoryFile]:
@@ -58,7 +69,7 @@ def label(project: Project, labels: dict[str, list[str]]) -> None:
         if strange := [name for name in labels[decision.id] if name not in names]:
             raise BookwheelError(f"The memory had no file {quoted(strange[0])} then.", "Name files as the sample does.")
     for decision_id, needs in labels.items():
-        append_line(project.path(recall_log.LABELS), json.dumps([decision_id, needs]))
+        recall_log.label(project, decision_id, needs)
 
 
 def export(project: Project, path: Path, size: int) -> int:
@@ -82,7 +93,7 @@ def import_labels(project: Project, path: Path) -> int:
         cases = json.loads(decode(path.read_bytes()))["cases"]
         needs = {str(case["decision"]): case["needs"] for case in cases if case["needs"] is not None}
         labels = {
-            key: [os.path.normpath(name) for name in ([value] if isinstance(value, str) else value)]
+            key: [posixpath.normpath(name) for name in ([value] if isinstance(value, str) else value)]
             for key, value in needs.items()
         }
     except (ValueError, KeyError, TypeError, RecursionError) as error:
@@ -106,8 +117,8 @@ def typed_prompts(project: Project) -> list[Decision]:
     return [decision for decision in recall_log.decisions(project) if decision.regime != "skipped"]
 
 
-def cases_of(project: Project) -> dict[str, Case]:
-    labels = dict(map(json.loads, read_lines(project.path(recall_log.LABELS))))
+def cases_of(project: Project, typed: Sequence[Decision]) -> dict[str, Case]:
+    labels = recall_log.labels(project)
     return {
         each.id: Case(
             each.id,
@@ -119,7 +130,7 @@ def cases_of(project: Project) -> dict[str, Case]:
             labels.get(each.id),
             each.also_named,
         )
-        for each in typed_prompts(project)
+        for each in typed
     }
 
 
@@ -130,8 +141,3 @@ def _decisions(project: Project, ids: Sequence[str]) -> list[Decision]:
             f"The log has no decision {quoted(strange[0], 20)}.", "`bookwheel recall sample` shows ids."
         )
     return [logged[each] for each in ids]
-
-
-def memory_at(project: Project, moment: float) -> list[MemoryFile]:
-    with memory.opened(project) as index:
-        return index.as_it_was(moment)

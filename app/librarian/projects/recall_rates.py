@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from bookwheel.app.agent import memory
 from bookwheel.app.agent.rates import Rate
-from bookwheel.app.librarian.projects.recall import POSITIONS, Case, cases_of, memory_at, memory_then, typed_prompts
+from bookwheel.app.librarian.projects.recall import POSITIONS, Case, cases_of, memory_at, typed_prompts
 from bookwheel.index.memory import matcher
 from bookwheel.index.memory.matcher import SETTINGS
 from bookwheel.index.memory.store import MemoryFile, MemoryIndex
@@ -14,6 +14,7 @@ from bookwheel.index.memory.vocabulary import is_everyday
 from bookwheel.shelves.errors import BookwheelError
 from bookwheel.shelves.project import recall_log
 from bookwheel.shelves.project.location import Project
+from bookwheel.shelves.project.recall_log import Decision
 from bookwheel.shelves.text import counted, quoted
 
 
@@ -62,7 +63,9 @@ class Replay:
 
 
 def report(project: Project) -> Report:
-    typed, labelled = typed_prompts(project), [case for case in cases_of(project).values() if case.needs is not None]
+    typed = typed_prompts(project)
+    cases = cases_of(project, typed)
+    labelled = [case for case in cases.values() if case.needs is not None]
     sessions: set[str] = set()
     misrouted = []
     for decision in typed:
@@ -75,11 +78,14 @@ def report(project: Project) -> Report:
         labelled=len(labelled),
         precision=_precision([(case, case.all_named) for case in labelled]),
         wrong_silences={
-            position: Rate.of(bool(case.needs) for case in labelled if case.position == position and not case.named)
+            position: Rate.of(bool(case.unseen_needs) for case in labelled if case.position == position and not case.named)
             for position in POSITIONS
         },
         misses=[
-            _miss(project, case, file) for case in labelled for file in case.needs or () if file not in case.all_named
+            _miss(project, decision, file)
+            for decision in typed
+            for file in cases[decision.id].unseen_needs
+            if file not in cases[decision.id].all_named
         ],
         eager_decisions=Rate.of(decision.regime == "eager" for decision in typed),
         eager_activations=Rate.of(decision.regime == "eager" for decision in typed if decision.named),
@@ -89,10 +95,11 @@ def report(project: Project) -> Report:
 
 def replay(project: Project) -> list[Replay]:
     """What each setting would have said on the labelled prompts, with the memory as it was."""
-    cases = cases_of(project)
+    typed = typed_prompts(project)
+    cases = cases_of(project, typed)
     said: dict[str, list[tuple[Case, list[str]]]] = {name: [] for name in SETTINGS}
     files, index = list[MemoryFile](), MemoryIndex()
-    for decision in typed_prompts(project):
+    for decision in typed:
         if (case := cases[decision.id]).needs is None:
             continue
         if (then := memory_at(project, decision.at)) != files:
@@ -108,7 +115,7 @@ def replay(project: Project) -> list[Replay]:
             name,
             name == memory.setting_name(project),
             _precision(answers),
-            Rate.of(file in named for case, named in answers for file in case.needs or ()),
+            Rate.of(file in named for case, named in answers for file in case.unseen_needs),
         )
         for name, answers in said.items()
     ]
@@ -129,9 +136,8 @@ def _precision(answers: Sequence[tuple[Case, list[str]]]) -> dict[str, Rate]:
     }
 
 
-def _miss(project: Project, case: Case, name: str) -> Miss:
-    text = " ".join(" ".join(file) for file in memory_then(project, case.decision) if file.name == name)
+def _miss(project: Project, decision: Decision, name: str) -> Miss:
+    text = " ".join(" ".join(file) for file in memory_at(project, decision.at) if file.name == name)
     stems = {keyword.stem for keyword in keywords(text) if not is_everyday(keyword.stem)}
-    return Miss(
-        case.decision, name, list(dict.fromkeys(each.typed for each in keywords(case.prompt) if each.stem in stems))
-    )
+    shared = (each.typed for each in keywords(decision.prompt) if each.stem in stems)
+    return Miss(decision.id, name, list(dict.fromkeys(shared)))
