@@ -40,11 +40,12 @@ def recall(project: Project, consent: Consent, message: dict[str, object]) -> st
         index.refresh(consent.memory, _REFRESH_SECONDS)
         scores = matcher.scores(index, prompt, setting)
     chosen, known = matcher.choose(scores, prompt, setting, is_first=is_first), list(session.named)
-    paths = {each.name: os.path.join(consent.memory, each.name) for each in chosen if each.name not in known}
+    paths = {each.name: _path_of(each.name, consent.memory) for each in chosen if each.name not in known}
     transcript = message.get("transcript_path")
     known += [name for name, path in paths.items() if _was_read(path, transcript, session.transcript_offset)]
     new = [each for each in chosen if each.name not in known]
-    named, also_named, *_ = *(each.name for each in new), None, None
+    named = new[0].name if new else None
+    also_named = new[1].name if new[1:] else None
     regime, best = "eager" if is_first else "conservative", [each[:3] for each in scores[:3]]
     recall_log.log(
         project,
@@ -57,6 +58,11 @@ def recall(project: Project, consent: Consent, message: dict[str, object]) -> st
 
 def _new_id() -> str:
     return os.urandom(4).hex()
+
+
+def _path_of(name: str, folder: str) -> str:
+    """With this system's separators, as the agent's own calls have it."""
+    return os.path.join(folder, *name.split("/"))
 
 
 def _pointer(words: list[str], path: str) -> str:
@@ -86,5 +92,6 @@ def _was_read(path: str, transcript: object, offset: int) -> bool:
         while (at := text.find(needle, offset)) >= 0:
             if text.find(b'"tool_use"', text.rfind(b"\n", 0, at) + 1, at) >= 0:
                 return True
-            offset = text.find(b"\n", at) % (len(text) + 1)
+            if (offset := text.find(b"\n", at)) < 0:
+                break
     return False

@@ -9,6 +9,7 @@ import re
 import stat
 from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
+from functools import cache
 from typing import NamedTuple
 
 from bookwheel.shelves import limits
@@ -26,6 +27,8 @@ _HEADER = """\
 _FIELD_OR_COMMENT = (
     r'(?i)\s(title|by|edition|file|path)\s*=\s*("(?:[^"\\]|\\.)*"|“[^”]*”|[^\s#]+)|(?:^|[\s,;])(?:#|//).*'
 )
+_slug = cache(slug)
+"""Each line is compared with every title of the library, at the start of every session."""
 
 
 class Trusted(NamedTuple):
@@ -87,7 +90,7 @@ def find(trusted: Trusted, library: Sequence[Held], project: Project) -> Held | 
     if not (trusted.title or trusted.file):
         by_id = [book for book in library if book.id == trusted.id]
         # A typed title of this length is more than any id holds.
-        return next(iter(by_id or (b for b in library if len(trusted.id) > 60 and slug(b.title) == trusted.id)), None)
+        return next(iter(by_id or (b for b in library if len(trusted.id) > 60 and _slug(b.title) == trusted.id)), None)
     tests: tuple[Callable[[Held], object], ...] = (
         lambda book: is_very_file(trusted, book),
         lambda book: trusted.file in book.files,
@@ -104,9 +107,9 @@ def is_very_file(trusted: Trusted, book: Held) -> bool:
 
 def is_same_work(trusted: Trusted, book: Held) -> bool:
     """A title alone proves little, as every team has a Runbook. So where the line names a file, authors must agree."""
-    if not (trusted.by and book.authors):
-        return not trusted.file and slug(book.title) == slug(trusted.title)
-    return _share_a_surname(trusted, book) and slug(book.title) == slug(trusted.title)
+    if _slug(book.title) != _slug(trusted.title):
+        return False
+    return _share_a_surname(trusted, book) if trusted.by and book.authors else not trusted.file
 
 
 def _share_a_surname(trusted: Trusted, book: Held) -> bool:
