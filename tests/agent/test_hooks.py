@@ -14,6 +14,7 @@ from bookwheel.app.agent import directive
 from bookwheel.app.hooks.__main__ import answer
 from bookwheel.app.librarian.market import gaps
 from bookwheel.app.librarian.projects import auto_mode, recall, recall_rates
+from bookwheel.shelves.errors import BookwheelError
 from bookwheel.shelves.project import recall_log
 from bookwheel.shelves.project.consent import Consent
 from bookwheel.shelves.project.digest import Row
@@ -193,6 +194,8 @@ def test_the_audit_measures_silences_against_the_memory_as_it_was(library, proje
         ("later", False),
     ]
     recall.export(project, file := tmp_path / "sample.json", 40)
+    with pytest.raises(BookwheelError, match="is judged"):
+        recall.import_labels(project, file)
     exported = json.loads(file.read_text())
     for case in exported["cases"]:
         case["needs"] = {PAYOUTS: ["payouts.md"], "what about a freeze": ["refunds.md"]}.get(case["prompt"], [])

@@ -101,6 +101,10 @@ def import_labels(project: Project, path: Path) -> int:
             f"{path.name} is not a labelled export ({type(error).__name__}: {error}).",
             "Keep the form that `recall export` wrote.",
         ) from None
+    if not labels:
+        raise BookwheelError(
+            f"No case in {path.name} is judged.", "Set each case's `needs` to a list of file names, or to []."
+        )
     label(project, labels)
     return len(labels)
 

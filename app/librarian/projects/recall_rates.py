@@ -78,7 +78,9 @@ def report(project: Project) -> Report:
         labelled=len(labelled),
         precision=_precision([(case, case.all_named) for case in labelled]),
         wrong_silences={
-            position: Rate.of(bool(case.unseen_needs) for case in labelled if case.position == position and not case.named)
+            position: Rate.of(
+                bool(case.unseen_needs) for case in labelled if case.position == position and not case.named
+            )
             for position in POSITIONS
         },
         misses=[
