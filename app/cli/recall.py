@@ -71,13 +71,10 @@ def replay(as_json: Json = False) -> None:
     from bookwheel.app.librarian.projects import recall_rates
 
     found = recall_rates.replay(project())
-    rows = (
-        (each.setting + " (in use)" * each.is_in_use, *each.precision.values(), each.needs_named)
-        for each in found
-        if each.needs_named.total
-    )
-    empty = "No prompt is labelled as needing a file yet. Start with `bookwheel recall sample`."
-    output.table(as_json, found, "Setting,Precision first,Precision later,Needs named", rows, empty)
+    if not any(each.needs_named.total for each in found):
+        return output.show(as_json, found, "No prompt is labelled as needing a file. Start with `recall sample`.")
+    rows = ((each.setting + " (in use)" * each.is_in_use, *each.precision.values(), each.needs_named) for each in found)
+    return output.table(as_json, found, "Setting,Precision first,Precision later,Needs named", rows, "")
 
 
 @recall.command()
