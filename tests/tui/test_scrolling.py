@@ -62,3 +62,7 @@ async def test_details_wrap_scroll_by_key_and_can_be_selected():
         await pilot.hover(offset=(12, 1))
         await pilot.mouse_up(offset=(12, 1))
         assert pilot.app.screen.get_selected_text() == "line 11"
+        for names, first in ((NAMES, "line 10"), (NAMES[1:], "line 1")):
+            details.show(Content("\n".join(names)))
+            await press(pilot)
+            assert seen(pilot)[0] == first

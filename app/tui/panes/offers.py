@@ -79,7 +79,7 @@ class OffersPane(Pane[OfferCard]):
         asker = f" in {os.path.basename(card.project)}" if card.project else ""
         owned = nearest.best_hits(self.library, card.topic or card.title, 2) if is_pending else []
         return text.lines(
-            text.row(text.title(card.title), text.muted(f"  {', '.join(card.authors)}")),
+            text.row(text.title(card.title), text.muted(f"  {one_line(', '.join(card.authors), 70)}")),
             getting.facts(card),
             one_line(card.summary, 400) or None,
             "",

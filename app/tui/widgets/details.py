@@ -29,9 +29,11 @@ class Details(Scroller):
         return len(self._lines(self.size.width))
 
     def show(self, content: Content) -> None:
+        """It keeps its place while its first line stays, which names what it is about."""
         if not content.is_same(self._content):
+            is_renewed = content.plain.partition("\n")[0] == self._content.plain.partition("\n")[0]
             self._content, self._wrapped = content, None
-            self.look_from(self.top)
+            self.look_from(self.top if is_renewed else 0)
             self.refresh(layout=self.styles.auto_dimensions)
 
     def get_content_height(self, container: Size, viewport: Size, width: int) -> int:
