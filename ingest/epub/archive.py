@@ -13,12 +13,15 @@ from bookwheel.shelves.errors import BookwheelError
 
 CONTAINER = "META-INF/container.xml"
 
+_END_BYTES = 16 * limits.MB
+_LISTED_FILE = b"PK\x01\x02"
 _UTF8_NAME_FLAG = 0x800
 _UNICODE_PATH_FIELD = 0x7075
 
 
 class Archive:
     def __init__(self, path: Path) -> None:
+        _limit_files(_files_near_the_end(path))
         try:
             self._zip = zipfile.ZipFile(path)
         except (zipfile.BadZipFile, UnicodeDecodeError):
@@ -59,10 +62,23 @@ class Archive:
         return self._members.get(name) or self._members.get(_loosely(name))
 
 
+def _limit_files(count: int) -> None:
+    if count > limits.PACKED_FILES:
+        raise document.too_large("files in an archive", limits.PACKED_FILES)
+
+
+def _files_near_the_end(path: Path) -> int:
+    """A quick count for a large archive, whose list could take zipfile minutes to read. 0 for a small one."""
+    if (size := path.stat().st_size) <= _END_BYTES:
+        return 0
+    with path.open("rb") as file:
+        file.seek(size - _END_BYTES)
+        return file.read().count(_LISTED_FILE)
+
+
 def _by_name(members: list[zipfile.ZipInfo]) -> dict[str, zipfile.ZipInfo]:
     """Names count from the folder that holds META-INF, or else all, since people zip a folder and not what is in it."""
-    if len(members) > limits.PACKED_FILES:
-        raise document.too_large("files in an archive", limits.PACKED_FILES)
+    _limit_files(len(members))
     named = {_name_of(member).replace("\\", "/"): member for member in members}
     if containers := [name for name in named if name.endswith(CONTAINER)]:
         folder = min(containers, key=len).removesuffix(CONTAINER)

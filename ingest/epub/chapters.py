@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from bookwheel.ingest.cores import map_on_cores
-from bookwheel.ingest.document import Progress
+from bookwheel.ingest.document import Progress, too_large
 from bookwheel.ingest.epub import contents
 from bookwheel.ingest.epub.addresses import with_addresses
 from bookwheel.ingest.epub.package import Link, Package, resolve
@@ -14,6 +14,7 @@ from bookwheel.ingest.html.blocks import pieces_of
 from bookwheel.ingest.html.meanings import Meanings
 from bookwheel.ingest.html.parsing import parse
 from bookwheel.ingest.html.walk import Surroundings
+from bookwheel.shelves import limits
 from bookwheel.shelves.blocks import Kind
 
 
@@ -43,6 +44,8 @@ class Chapters:
 
     def all(self, progress: Progress) -> list[list[Piece]]:
         files = {name: self._package.archive.read(name) for name in self._package.chapters if name not in self._known}
+        if sum(data.count(b"<") for data in files.values()) > limits.TAGS_IN_A_BOOK:
+            raise too_large("tags", limits.TAGS_IN_A_BOOK)
         read = map_on_cores(lambda file: self._read(*file), list(files.items()), lambda file: len(file[1]), progress)
         self._known.update(zip(files, read, strict=True))
         return [self.named(name).pieces for name in self._package.chapters]

@@ -1,6 +1,7 @@
 """Where an EPUB's sections start: as its navigation says, and at the headings that the navigation leaves out."""
 
 import re
+from collections import defaultdict
 from collections.abc import Sequence
 
 from bookwheel.ingest.epub.package import Link
@@ -14,7 +15,7 @@ _PLACEHOLDER = re.compile(r"(?i)section[ _]?\d+|untitled|unknown")
 
 def with_links(pieces: Sequence[Piece], links: Sequence[Link]) -> list[Piece]:
     """One file's pieces, with the sections that start in it. A link whose anchor is gone finds its heading by name."""
-    marked = list(pieces)
+    marked, starts = list(pieces), defaultdict(list)
     searched = list(enumerate(pieces)) if any(link.anchor for link in links) else []
     anchors = {anchor: place for place, piece in reversed(searched) for anchor in piece.anchors}
     headings = {piece.text: place for place, piece in searched if piece.heading}
@@ -27,7 +28,10 @@ def with_links(pieces: Sequence[Piece], links: Sequence[Link]) -> list[Piece]:
         if piece.heading and number_of(link.title) and link.title.endswith(f" {piece.text}"):
             piece = piece.with_block(piece.block._replace(text=link.title))  # A stylesheet printed the number.
         title = piece.text if piece.heading and number_of(piece.text) and not number_of(link.title) else link.title
-        marked[place or 0] = piece._replace(sections=(*piece.sections, (one_line(title, 200), link.level)))
+        marked[place or 0] = piece
+        starts[place or 0].append((one_line(title, 200), link.level))
+    for place, sections in starts.items():
+        marked[place] = marked[place]._replace(sections=tuple(sections))
     return marked
 
 

@@ -16,7 +16,7 @@ from lxml import etree
 from bookwheel.ingest import document
 from bookwheel.ingest.epub import repairs
 from bookwheel.ingest.epub.archive import CONTAINER, Archive
-from bookwheel.ingest.html.parsing import Element, is_binary, parse
+from bookwheel.ingest.html.parsing import Element, is_binary, limit_tags, parse
 from bookwheel.shelves.errors import BookwheelError
 from bookwheel.shelves.text import one_line
 
@@ -100,7 +100,7 @@ class Package:
 
     def stylesheets(self) -> str:
         sheets = (self._file_of(item) for item in self._items.values() if item.media_type == "text/css")
-        return "\n".join(self.archive.read(name).decode(errors="replace") for name in sheets)
+        return "\n".join(self.archive.read(name).decode(errors="replace") for name in dict.fromkeys(sheets))
 
     def tree(self, name: str) -> Element | None:
         """A file's markup, or None if it is missing or is not text."""
@@ -131,8 +131,9 @@ class Package:
         return posixpath.normpath(posixpath.join(posixpath.dirname(self._name), item.file_name)).lstrip("/")
 
     def _xml(self, name: str) -> Any:
+        limit_tags(data := self.archive.read(name).lstrip())
         with suppress(etree.XMLSyntaxError):
-            if (root := parse_string(self.archive.read(name).lstrip()).getroot()) is not None:
+            if (root := parse_string(data).getroot()) is not None:
                 return root
         raise document.damaged("the EPUB's list of contents is missing or unreadable")
 

@@ -1,10 +1,11 @@
 """An EPUB, from its chapters and navigation to a `Body`."""
 
 from contextlib import suppress
+from itertools import islice
 from pathlib import Path
 
 from bookwheel.ingest import flow
-from bookwheel.ingest.document import Body, NoTextError, Progress, damaged
+from bookwheel.ingest.document import Body, NoTextError, Progress, damaged, too_large
 from bookwheel.ingest.epub import contents, marks
 from bookwheel.ingest.epub.chapters import Chapters, run_together
 from bookwheel.ingest.epub.opening import opening_of
@@ -12,6 +13,7 @@ from bookwheel.ingest.epub.package import Package, resolve
 from bookwheel.ingest.epub.pictures import as_png
 from bookwheel.ingest.html.parsing import source_of
 from bookwheel.ingest.identity.opening import COVER_PIXELS, Opening
+from bookwheel.shelves import limits
 from bookwheel.shelves.blocks import Kind
 from bookwheel.shelves.errors import BookwheelError
 from bookwheel.shelves.text import counted, one_line
@@ -31,9 +33,12 @@ class EpubReader:
     def body(self, progress: Progress) -> Body:
         chapters = self._chapters.all(progress)
         pieces = list(run_together(chapters))
+        if sum(len(piece.block.text) for piece in pieces) > limits.TEXT_CHARACTERS:
+            raise too_large("characters of text", limits.TEXT_CHARACTERS)
         unread = self._chapters.unread
+        prose = (piece for piece in pieces if piece.text and piece.block.kind not in _NOT_TEXT)
         loss = f"{len(unread)} of the EPUB's {counted(len(chapters), 'chapter file')} could not be read"
-        if sum(len(piece.text) for piece in pieces if piece.block.kind not in _NOT_TEXT) < FEWEST_LETTERS:
+        if sum(len(piece.text) for piece in islice(prose, FEWEST_LETTERS)) < FEWEST_LETTERS:
             if unread:
                 raise damaged(loss)
             raise NoTextError("The EPUB has no text, only pictures.", "Replace it with a text edition.")

@@ -14,13 +14,10 @@ _NCX_LISTS = {"toc": ("navmap", "navpoint"), "page-list": ("pagelist", "pagetarg
 
 def package(root: Element) -> Element:
     """With all three of its parts, in their namespaces, and only entries that name a file."""
-    mended = etree.Element(f"{_OPF}package", dict(root.items()), nsmap={"opf": _OPF[1:-1], "dc": _DUBLIN_CORE[1:-1]})
+    mended = etree.Element(f"{_OPF}package", _attributes(root), nsmap={"opf": _OPF[1:-1], "dc": _DUBLIN_CORE[1:-1]})
     metadata, manifest, spine = (etree.SubElement(mended, _OPF + part) for part in ("metadata", "manifest", "spine"))
     for element in root.iter("{*}*"):
-        name, found = (
-            name_of(element),
-            {key: value for key, value in element.items() if key[0] == "{" or ":" not in key},
-        )
+        name, found = name_of(element), _attributes(element)
         if name == "item" and (href := found.get("href", "").partition("#")[0]):
             properties = " ".join(word for word in found.get("properties", "").split() if word != "cover")
             media_type = found.get("media-type", "application/xhtml+xml" if "htm" in href else "")
@@ -40,7 +37,7 @@ def nav(root: Element, kind: str) -> bytes | None:
         if any(kind in str(value).replace("doc-", "").split() for value in element.values()):
             listed = deepcopy(element)
             for each in listed.iter():
-                each.tag = "ol" if name_of(each) == "ul" else name_of(each)
+                each.tag = "ol" if (name := name_of(each)) == "ul" else name if name.isalpha() else "span"
             wrappers = [each for each in listed.iter("p", "div", "span", "b") if each.find(".//a") is not None]
             for wrapper in wrappers:
                 wrapper.tag = "wrapper"
@@ -71,3 +68,8 @@ def ncx(root: Element, kind: str) -> bytes | None:
             copy_points(element, etree.SubElement(mended, f"{_NCX}navMap"))
             return etree.tostring(mended)
     return None
+
+
+def _attributes(element: Element) -> dict[str, str]:
+    """Without those whose prefix was never declared, which cannot be written."""
+    return {key: value for key, value in element.items() if key[0] == "{" or ":" not in key}

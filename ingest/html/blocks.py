@@ -1,4 +1,7 @@
-"""A document's tree as pieces: the handler for each meaning, and those for headings, lists and terms."""
+"""A document's tree as pieces: the handler for each meaning, and those for headings, lists and terms.
+
+No handler takes more than three calls to reach the next element, so the deepest tree fits Python's stack.
+"""
 
 from bookwheel.ingest.flow import Piece
 from bookwheel.ingest.html import code, inlines, notes, tables
@@ -29,14 +32,15 @@ def pieces_of(root: Element, surroundings: Surroundings) -> list[Piece]:
 
 
 def _container(walk: Walk, element: Element) -> None:
+    if name_of(element) == "ol":
+        _number_items(walk, element)
     walk.within.append(walk.meaning_of(element))
     walk.as_block(element)
     walk.within.pop()
 
 
-def _one_line(walk: Walk, element: Element, block: Block) -> tuple[Piece, list[Piece]]:
+def _one_line(inside: list[Piece], block: Block) -> tuple[Piece, list[Piece]]:
     """An element's text as one piece, and its pictures. Where it has no text, their descriptions are the text."""
-    inside = walk.apart_inside(element)
     figures = [piece._replace(anchors=(), label=None) for piece in inside if piece.block.kind == Kind.FIGURE]
     piece = joined(inside, block)
     if 0 < len(figures) < len(inside):
@@ -58,13 +62,13 @@ def _heading(walk: Walk, element: Element) -> None:
     """An admonition's "Note" heads no part of the book."""
     is_aside = Meaning.ADMONITION in walk.within
     block = Block(Kind.PARAGRAPH, "") if is_aside else Block(Kind.HEADING, "", int(name_of(element)[1]))
-    _add_line(walk, *_one_line(walk, element, block))
+    _add_line(walk, *_one_line(walk.apart_inside(element), block))
 
 
 def _term(walk: Walk, element: Element) -> None:
     """Terms that are links are a table of contents or an index."""
     depth = max(walk.within.count(Meaning.TERMS) - 1, 0)
-    piece, figures = _one_line(walk, element, Block(Kind.DEFINITION, "", depth))
+    piece, figures = _one_line(walk.apart_inside(element), Block(Kind.DEFINITION, "", depth))
     parent = element.getparent()
     is_field = parent is not None and "field-list" in parent.get("class", "")
     is_signature = "sig" in element.get("class", "").split()
@@ -75,19 +79,17 @@ def _term(walk: Walk, element: Element) -> None:
     _add_line(walk, piece, figures)
 
 
-def _list(walk: Walk, element: Element) -> None:
-    if name_of(element) == "ol":
-        items = [child for child in element if name_of(child) == "li"]
-        looks = f"{element.get('class', '')} {element.get('style', '')}"
-        styled = (numbering for numbering, words in _NUMBERINGS.items() if any(word in looks for word in words))
-        numbering = element.get("type") or next(styled, "1")
-        step = 1 if element.get("reversed") is None else -1
-        number = _integer(element.get("start"), 1 if step == 1 else len(items))
-        for item in items:
-            number = _integer(item.get("value"), number)
-            walk.markers[item] = f"{_numeral(number, numbering)}."
-            number += step
-    _container(walk, element)
+def _number_items(walk: Walk, element: Element) -> None:
+    items = [child for child in element if name_of(child) == "li"]
+    looks = f"{element.get('class', '')} {element.get('style', '')}"
+    styled = (numbering for numbering, words in _NUMBERINGS.items() if any(word in looks for word in words))
+    numbering = element.get("type") or next(styled, "1")
+    step = 1 if element.get("reversed") is None else -1
+    number = _integer(element.get("start"), 1 if step == 1 else len(items))
+    for item in items:
+        number = _integer(item.get("value"), number)
+        walk.markers[item] = f"{_numeral(number, numbering)}."
+        number += step
 
 
 def _item(walk: Walk, element: Element) -> None:
@@ -139,7 +141,7 @@ _HANDLERS: dict[Meaning, Handler] = {
     Meaning.HEADING: _heading,
     Meaning.CODE: code.preformatted,
     Meaning.CODE_LINE: code.code_line,
-    Meaning.LIST: _list,
+    Meaning.LIST: _container,
     Meaning.ITEM: _item,
     Meaning.TERMS: _container,
     Meaning.TERM: _term,

@@ -91,8 +91,8 @@ _OF_BLOCKS = _by_word(
 _BY_STYLE = {
     Meaning.RAISED: re.compile(r"vertical-align\s*:\s*super"),
     Meaning.LOWERED: re.compile(r"vertical-align\s*:\s*sub"),
-    Meaning.STRUCK: re.compile(r"text-decoration[\w-]*\s*:[^;]*line-through"),
-    Meaning.CODE_LINE: re.compile(r"font-family\s*:[^;]*(?:mono(?!type)|courier|consolas|menlo)"),
+    Meaning.STRUCK: re.compile(r"text-decoration[\w-]{0,20}\s*:[^;:]*line-through"),
+    Meaning.CODE_LINE: re.compile(r"font-family\s*:[^;:]*(?:mono(?!type)|courier|consolas|menlo)"),
 }
 _SIMPLE_SELECTOR = re.compile(r"(\w*)\.([\w-]+)")
 
@@ -101,13 +101,12 @@ class Meanings:
     """For one book, whose stylesheets may say what its markup does not. Only rules for a single class count."""
 
     def __init__(self, css: str = "") -> None:
-        self._styles: dict[tuple[str, str], str] = {}
+        self._styles: dict[tuple[str, str], set[Meaning]] = {}
         for rule in re.sub(r"(?s)/\*.*?(?:\*/|\Z)", "", css).split("}"):
             selectors, _, style = rule.rpartition("{")
-            for selector in re.split("[,;]", selectors):
+            for selector in re.split("[,;]", selectors) if (looks := _looks_of(style)) else ():
                 if found := _SIMPLE_SELECTOR.fullmatch(selector.strip()):
-                    key = (found[1], found[2])
-                    self._styles[key] = f"{self._styles.get(key, '')[-1000:]};{style}"
+                    self._styles.setdefault((found[1], found[2]), set()).update(looks)
         self.of = cache(self._of)
         self.known: dict[tuple[object, ...], Meaning] = {}
         """By tag and attributes, for the elements that a walk has nothing else to note of, which is most."""
@@ -128,9 +127,12 @@ class Meanings:
             is_own_shape = found in (Meaning.ADMONITION, Meaning.FIGURE) and meaning != Meaning.BLOCK
             if not (is_mere_gap or is_own_shape):
                 return found
-        styles = (self._styles.get((owner, word), "") for word in classes.split() for owner in ("", name))
-        style = ";".join((*styles, style)).lower()
-        for styled, pattern in _BY_STYLE.items():
-            if (name == "p" if styled == Meaning.CODE_LINE else meaning == Meaning.INLINE) and pattern.search(style):
+        by_class = (self._styles.get((owner, word), ()) for word in classes.split() for owner in ("", name))
+        for styled in sorted(_looks_of(style).union(*by_class)):
+            if name == "p" if styled == Meaning.CODE_LINE else meaning == Meaning.INLINE:
                 return styled
         return meaning
+
+
+def _looks_of(style: str) -> set[Meaning]:
+    return {meaning for meaning, pattern in _BY_STYLE.items() if pattern.search(style.lower())}

@@ -1,6 +1,8 @@
 """Bytes as a tree that has only elements and text."""
 
 import re
+from collections import defaultdict
+from collections.abc import Iterable
 from contextlib import suppress
 from functools import lru_cache
 from html.entities import html5
@@ -10,10 +12,14 @@ from lxml import etree
 
 from bookwheel.ingest.decoding import decoded
 from bookwheel.ingest.document import too_large
+from bookwheel.shelves import limits
 
 Element: TypeAlias = etree._Element
 
 _DEEPEST = 256
+_IS_TOO_DEEP = etree.XPath(f"boolean({'/*' * (_DEEPEST + 1)})")
+_HUGE_BYTES = 9_000_000
+"""libxml2 stops at a text or an attribute a little longer, unless it is told to give up its limit on depth too."""
 _CONTROLS = re.compile(rb"[\x01-\x08\x0e-\x1a\x1c-\x1f]")
 _NOT_IN_XML = bytes({*range(32)} - {*b"\t\n\r"})
 _REFERENCE_NOT_IN_XML = re.compile(
@@ -23,6 +29,7 @@ _REFERENCE_NOT_IN_XML = re.compile(
 
 def parse(data: bytes) -> Element | None:
     """As XML where it is well formed, and otherwise as the HTML that it usually is. None if it is not text."""
+    limit_tags(data)
     with suppress(etree.XMLSyntaxError):
         # Not with `collect_ids=False`, which has libxml2 try to load the DTD that a DOCTYPE names, and fail.
         parser = etree.XMLParser(resolve_entities=False, remove_comments=True, remove_pis=True)
@@ -33,12 +40,43 @@ def parse(data: bytes) -> Element | None:
 
 
 def parse_html(text: str) -> Element | None:
-    parser = etree.HTMLParser(encoding="utf-8", remove_comments=True, remove_pis=True, collect_ids=False)
+    """None if it holds nothing."""
     text = _REFERENCE_NOT_IN_XML.sub("\ufffd", text).replace("\ufffe", "").replace("\uffff", "")
-    root = etree.fromstring(text.encode().translate(None, _NOT_IN_XML) or b" ", parser)
-    if any("depth" in error.message for error in parser.error_log):
+    limit_tags(data := text.encode().translate(None, _NOT_IN_XML) or b" ")
+    is_huge = len(data) > _HUGE_BYTES
+    parser = etree.HTMLParser(
+        encoding="utf-8", remove_comments=True, remove_pis=True, collect_ids=False, huge_tree=is_huge
+    )
+    try:
+        root = etree.fromstring(data, parser)
+    except etree.XMLSyntaxError:  # It recovers from all else.
+        raise MemoryError from None
+    if any("depth" in error.message for error in parser.error_log) or (
+        is_huge and root is not None and _IS_TOO_DEEP(root)
+    ):
         raise too_large("levels of nested markup", _DEEPEST)
     return root
+
+
+def limit_tags(data: bytes) -> None:
+    """Refuse markup whose tree, at some hundred bytes a tag, would fill the memory."""
+    if len(data) > limits.TAGS_IN_A_FILE and data.count(b"<") > limits.TAGS_IN_A_FILE:
+        raise too_large("tags in one file", limits.TAGS_IN_A_FILE)
+
+
+def detach(elements: Iterable[Element]) -> None:
+    """Take elements, given in the order of the document, out of their tree. The text after each stays.
+
+    lxml's own `strip_elements` leaves that text in pieces, which it joins in time that grows with their square.
+    """
+    tails = defaultdict(list)
+    for element in list(elements):
+        parent, before = element.getparent(), element.getprevious()
+        assert parent is not None
+        tails[(parent, "text") if before is None else (before, "tail")].append(element.tail or "")
+        parent.remove(element)
+    for (holder, part), texts in tails.items():
+        setattr(holder, part, "".join([getattr(holder, part) or "", *texts]) or None)
 
 
 def is_binary(data: bytes) -> bool:
@@ -77,5 +115,5 @@ def _with_entities_as_text(root: Element) -> Element:
         for entity in entities:
             name = (written := entity.text or "").strip("&;")
             entity.tail = (own.get(name) or html5.get(f"{name};", written)) + (entity.tail or "")
-        etree.strip_elements(root, etree.Entity, with_tail=False)
+        detach(entities)
     return root

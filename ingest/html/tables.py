@@ -11,6 +11,8 @@ from bookwheel.shelves.blocks import Block, Kind
 
 _WIDEST = 100
 _LONGEST_REPEATED = 100
+_MOST_REPEATED = 1000
+"""Characters of a head, or of the cells that span down into a row."""
 _CELLS = ("td", "th")
 
 Row = tuple[Element, list[Element]]
@@ -36,7 +38,7 @@ def table(walk: Walk, element: Element) -> None:
     for line, apart in _lines(walk, rows):
         if line.label:
             end_table()
-        if head and not held:
+        if 0 < len(head) <= _MOST_REPEATED and not held:
             line = line.with_block(line.block._replace(text=f"{head}\n{line.text}"))
         head = head or line.text
         held.append(line)
@@ -90,7 +92,7 @@ def _lines(walk: Walk, rows: list[Row]) -> Iterator[tuple[Piece, list[Piece]]]:
     for number, (row, cells) in enumerate(rows):
         walk.enter(row)
         texts = {column: text for column, (end, text) in spanning.items() if end > number}
-        inside, apart, column = [], list[Piece](), 0
+        inside, apart, column, room = [], list[Piece](), 0, _MOST_REPEATED - sum(map(len, texts.values()))
         for cell in cells:
             pieces = [] if walk.enter(cell) is Meaning.UNSEEN else walk.apart_inside(cell)
             inside += pieces
@@ -107,7 +109,8 @@ def _lines(walk: Walk, rows: list[Row]) -> Iterator[tuple[Piece, list[Piece]]]:
             for _ in range(max(1, min(_span(cell, "colspan", 1), _WIDEST - column))):
                 texts[column] = text
                 if height > 1 and column < _WIDEST:
-                    spanning[column] = (number + height, text if len(text) <= _LONGEST_REPEATED else "")
+                    repeated = text if len(text) <= min(_LONGEST_REPEATED, room) else ""
+                    spanning[column], room = (number + height, repeated), room - len(repeated)
                 column, text = column + 1, ""
         if any(texts.values()) or inside:
             line = "\t".join(texts.get(column, "") for column in range(max(2, max(texts) + 1)))

@@ -13,7 +13,8 @@ _ROLES = frozenset(("{http://www.idpf.org/2007/ops}type", "epub:type", "role"))
 _INLINE, _PAGE_BREAK, _BLOCK = Meaning.INLINE, Meaning.PAGE_BREAK, Meaning.BLOCK
 """Python 3.11 is slow to find the member of an enum, and these are wanted for every element."""
 _LONGEST_PAGE_MARK = 16
-_PAGE_NUMBER = re.compile(r"(?i)\W*(?:(?:page|pg|p)\b[. ]*)?([\w-]{1,12})\W*")
+_LONGEST_CARRIED = 500
+_PAGE_NUMBER = re.compile(r"(?i)\W{0,20}(?:(?:page|pg|p)\b[. ]{0,20})?([\w-]{1,12})\W{0,20}")
 
 Handler = Callable[["Walk", Element], None]
 
@@ -147,6 +148,8 @@ class Walk(Writer):
         elif not shown and text[-1:].isalpha() and (marker.tail or "")[:1].islower():
             cut = len(text) - len(text.rsplit(None, 1)[-1])
         else:
+            return ""
+        if len(text) - cut > _LONGEST_CARRIED:
             return ""
         self.runs[:] = [text[:cut]]
         return text[cut:]
