@@ -13,6 +13,8 @@ from bookwheel.ingest.text.syntax import MARKDOWN
 _MARKUP = re.compile(r"[\\`*_~\[<&$]|  \n")
 _LINE_BREAK_TAG = re.compile(r"(?i)<br ?/?>")
 _MEANINGFUL_TAG = re.compile(r"(?i)<(sup|sub|del|s)>")
+_LONGEST_REPEATED = 500
+"""A link definition that is longer stays where it is, and is not shown at each use."""
 _SIGNS = {"sup": "^", "sub": "_", "del": "~~", "s": "~~"}
 
 
@@ -71,10 +73,13 @@ class Inlines:
         return token.content
 
     def _target(self, token: Token, shown: str) -> str:
-        self.labels_used.add(token.meta.get("label", ""))
         target, title = str(token.attrGet("href") or token.attrGet("src") or ""), token.attrGet("title")
         if target.startswith("data:"):
             target = target.partition(",")[0]
+        if label := token.meta.get("label"):
+            if len(f"{target}{title}") > _LONGEST_REPEATED:
+                return ""
+            self.labels_used.add(label)
         said = [target] if target not in ("", shown, f"mailto:{shown}") else []
         return f" ({' '.join(said)})" if (said := said + ([f'"{title}"'] if title else [])) else ""
 

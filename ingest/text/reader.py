@@ -10,12 +10,12 @@ from bookwheel.ingest.epub.opening import opening_of_text
 from bookwheel.ingest.flow import Piece
 from bookwheel.ingest.identity.opening import Opening
 from bookwheel.ingest.text import front_matter
+from bookwheel.ingest.text.lines import as_lines
 from bookwheel.ingest.text.markdown import Markdown
 from bookwheel.ingest.text.plain import PlainText
 from bookwheel.shelves import limits
 from bookwheel.shelves.blocks import Block, Kind
 from bookwheel.shelves.errors import BookwheelError
-from bookwheel.shelves.text import printable
 
 _COLOUR_CODE = re.compile(r"\x1b\[[\d;]*m")
 
@@ -52,4 +52,4 @@ def _text_of(path: Path) -> str:
         text = decoded(path.read_bytes())
     except UnicodeDecodeError:
         raise BookwheelError("The file is not a text in any encoding.", "Save it as UTF-8, and add it again.") from None
-    return printable("\n".join(_COLOUR_CODE.sub("", text).splitlines())) + "\n"
+    return as_lines(_COLOUR_CODE.sub("", text))
