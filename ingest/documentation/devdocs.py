@@ -36,9 +36,8 @@ def manuscript(database: bytes, index: bytes, said: Mapping[str, str], progress:
     """`said` is what the catalogue says of the set: its "title", "version" and "attribution", which is HTML."""
     pages = {path: page.encode(errors="replace") for path, page in _object(database).items() if isinstance(page, str)}
     files = Files.held({path: page for path, page in pages.items() if path != _CREDITS})
-    names = [each for each in _names(_object(index)) if each.page in files.sizes]
-    by_page = defaultdict(list)
-    for each in names:
+    listed, by_page = _object(index), defaultdict(list)
+    for each in _names(listed):
         by_page[each.page].append(each)
     read = map_on_cores(
         lambda page: _article(files, page, by_page[page]), files.pages(), files.sizes.__getitem__, progress
@@ -49,7 +48,7 @@ def manuscript(database: bytes, index: bytes, said: Mapping[str, str], progress:
     attribution = parse_html(re.sub(r"(?i)<br ?/?>", " ", said.get("attribution", "")))
     rights = "" if attribution is None else one_line(words_of(attribution), 2000)
     imprint = Imprint(one_line(said["title"], 200), one_line(said.get("version", ""), 40), "en", rights)
-    contents = [Entry(1, _CREDITS), *_contents(articles, by_page, _object(index))]
+    contents = [Entry(1, _CREDITS), *_contents(articles, by_page, listed)]
     unread = left_out([page for page in files.sizes if page not in articles], "page", "that could not be read")
     return Manuscript(imprint, contents, [_credits(imprint), *articles.values()], files, unread)
 

@@ -8,8 +8,10 @@ from functools import cache, lru_cache
 from urllib.parse import unquote
 
 from bookwheel.ingest.decoding import decoded
+from bookwheel.ingest.suffixes import MARKDOWN
 from bookwheel.shelves import limits
 from bookwheel.shelves.errors import BookwheelError
+from bookwheel.shelves.text import decode
 
 _ELSEWHERE = re.compile(r"//|[a-zA-Z][\w+.-]*:")
 _ENDINGS = ("", ".html", "/index.html", "/index.htm", ".md", ".mdx", "/index.md", "/index.mdx", "/README.md", "/index")
@@ -36,14 +38,21 @@ class Files:
     def named(self, suffixes: tuple[str, ...]) -> list[str]:
         return sorted(name for name in self.sizes if name.lower().endswith(suffixes))
 
+    def settings(self, name: str) -> str:
+        """The text of a file that says how the set is built. Empty if there is none, or it is too large to be one."""
+        return decode(self.read(name)) if 0 < self.sizes.get(name, 0) <= limits.SETTINGS_BYTES else ""
+
     def pages(self, suffixes: tuple[str, ...] = ("",)) -> list[str]:
-        """The names that end so, unless they are too many or too large for one book."""
+        """The names that end so, unless they are too many, too large or too deep for one book."""
         names = self.named(suffixes)
         sizes = [self.sizes[name] for name in names]
         if len(names) > limits.DOCUMENTATION_PAGES:
             raise too_much(limits.DOCUMENTATION_PAGES, "pages")
-        if sum(sizes) > limits.DOCUMENTATION_BYTES:
-            raise too_much(limits.DOCUMENTATION_BYTES, "bytes of pages")
+        # Markdown is all text, and HTML mostly markup.
+        if sum(sizes) > (most := limits.TEXT_CHARACTERS if suffixes == MARKDOWN else limits.DOCUMENTATION_BYTES):
+            raise too_much(most, "bytes of pages")
+        if any(name.count("/") > limits.DOCUMENTATION_DEPTH for name in names):
+            raise too_much(limits.DOCUMENTATION_DEPTH, "levels of folders")
         if max(sizes, default=0) > limits.WEB_PAGE_BYTES:
             raise too_much(limits.WEB_PAGE_BYTES, "bytes in one page")
         return names

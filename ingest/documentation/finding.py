@@ -17,7 +17,8 @@ def books_and_sites(folder: Path, *, as_book: bool) -> folders.Found:
     if (sites := [folder] if as_book else sites_in(folder, files)) == [folder]:
         return folders.Found(sites, walk.skipped)
     books, skipped = folders.search(folder)
-    return folders.Found([book for book in books if not any(map(book.is_relative_to, sites))] + sites, skipped)
+    taken = set(sites)
+    return folders.Found([book for book in books if taken.isdisjoint((book, *book.parents))] + sites, skipped)
 
 
 def sites_in(folder: Path, files: Sequence[Path]) -> list[Path]:

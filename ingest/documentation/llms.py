@@ -14,6 +14,7 @@ from bookwheel.ingest.documentation.packing import Manuscript, left_out
 from bookwheel.ingest.documentation.web.reading import template_of
 from bookwheel.ingest.formats import is_web_page
 from bookwheel.ingest.html.parsing import is_binary
+from bookwheel.ingest.text.lines import as_lines
 from bookwheel.shelves import limits
 from bookwheel.shelves.errors import BookwheelError
 from bookwheel.shelves.secret import without_login
@@ -41,7 +42,7 @@ def listing(text: str, url: str) -> Listing:
     url = without_login(urldefrag(url).url)
     base = f"{found[1].rstrip('/')}/" if (found := _BASE.search(text)) else url
     kept, contents, elsewhere, seen, level = [], [], [], {url}, 0
-    for line in text.splitlines():
+    for line in as_lines(text).splitlines():
         link = LINK.search(line) if _ITEM.match(line) else None
         if heading := _HEADING.match(line):
             contents.append(Entry(level := len(heading[1]) - 1, None, heading[2]))
@@ -53,8 +54,8 @@ def listing(text: str, url: str) -> Listing:
         elif page not in seen:
             seen.add(page)
             contents.append(Entry(level + 1, page, link[1]))
-    if len(seen) - 1 > limits.LISTED_PAGES:
-        raise too_much(limits.LISTED_PAGES, "pages in an llms.txt")
+        if len(seen) - 1 > limits.LISTED_PAGES:
+            raise too_much(limits.LISTED_PAGES, "pages in an llms.txt")
     return Listing(url, "\n".join(_without_bare_headings(kept)), contents, elsewhere)
 
 

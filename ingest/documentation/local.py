@@ -12,11 +12,11 @@ from bookwheel.ingest.documentation.packing import Manuscript, left_out
 from bookwheel.ingest.documentation.web import reading
 from bookwheel.ingest.epub.archive import Archive
 from bookwheel.ingest.suffixes import HTML, MARKDOWN, OTHER_BOOKS
-from bookwheel.shelves import limits
 from bookwheel.shelves.errors import BookwheelError
-from bookwheel.shelves.text import decode, one_line
+from bookwheel.shelves.text import one_line
 
 _SETTINGS = ("mkdocs.yml", "mkdocs.yaml", "book.toml")
+_LONGEST_SETTING = 500
 _SAYS_NOTHING = frozenset(
     "_build book build content doc docs documentation en html manual public site source src".split()
 )
@@ -26,8 +26,7 @@ def from_folder(folder: Path, progress: Progress) -> Manuscript:
     files = _files(folder, folders.Walk(folder).files())
     name = next((part for part in reversed(folder.parts[1:]) if part.lower() not in _SAYS_NOTHING), "Documentation")
     beside = [folder.parent / each for each in _SETTINGS] if folder.name in ("docs", "src") else []
-    settings = next((path for path in beside if path.is_file() and path.stat().st_size < limits.MB), None)
-    return _manuscript(files, name, progress, decode(settings.read_bytes()) if settings else "")
+    return _manuscript(files, name, progress, _settings_in(_files(folder.parent, filter(Path.is_file, beside))))
 
 
 def from_archive(archive: Archive, name: str, progress: Progress) -> Manuscript:
@@ -56,6 +55,11 @@ def _files(folder: Path, paths: Iterable[Path]) -> Files:
     return Files(sizes, lambda name: (folder / name).read_bytes())
 
 
+def _settings_in(files: Files) -> str:
+    text = next(filter(None, map(files.settings, _SETTINGS)), "")
+    return "\n".join(line[:_LONGEST_SETTING] for line in text.splitlines())
+
+
 def _manuscript(files: Files, name: str, progress: Progress, settings: str = "") -> Manuscript:
     """Of its HTML or of its Markdown, whichever it has more of."""
     html, markdown, books = (files.named(suffixes) for suffixes in (HTML, MARKDOWN, OTHER_BOOKS))
@@ -69,6 +73,6 @@ def _manuscript(files: Files, name: str, progress: Progress, settings: str = "")
     else:
         from bookwheel.ingest.documentation.markdown import folder as markdown_folder  # With its parser.
 
-        settings = next((decode(files.read(each)) for each in _SETTINGS if each in files.sizes), settings)
+        settings = _settings_in(files) or settings
         manuscript, others = markdown_folder.manuscript(files, files.pages(MARKDOWN), name, progress, settings), html
     return manuscript._replace(warnings=[*manuscript.warnings, *left_out(others + books, "file", "of another kind")])

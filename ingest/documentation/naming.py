@@ -4,6 +4,7 @@ import re
 
 from bookwheel.ingest.documentation.files import Files
 from bookwheel.ingest.epub.writer import Imprint
+from bookwheel.shelves import limits
 from bookwheel.shelves.text import one_line
 
 _NUMBER = r"v?(\d+(?:\.\d+)+(?:[-.+]?(?:[ab]|rc|alpha|beta|dev|post)\.?\d*)?)(?![\w/]|\.\d)"
@@ -23,7 +24,8 @@ def imprint(title: str, opening: str, files: Files, language: str = "") -> Impri
 
 
 def _in_inventory(files: Files) -> str:
-    found = _INVENTORY.search(files.read("objects.inv")[:500]) if "objects.inv" in files.sizes else None
+    is_there = 0 < files.sizes.get("objects.inv", 0) <= limits.WEB_PAGE_BYTES
+    found = _INVENTORY.search(files.read("objects.inv")[:500]) if is_there else None
     return one_line(found[1].decode(errors="replace")) if found else ""
 
 

@@ -96,7 +96,11 @@ def _parents(
     in_menu = {entry.page for entry in pages[home].signposts.menu}
 
     def line_of(name: str) -> list[str]:
-        return [name, *line_of(parents[name])] if name in parents else [name]
+        """It and those above it, up to one too many."""
+        line = [name]
+        while line[-1] in parents and len(line) <= _DEEPEST:
+            line.append(parents[line[-1]])
+        return line
 
     def adopt(name: str, candidates: Iterable[str | None]) -> None:
         for parent in candidates:

@@ -5,8 +5,6 @@ import re
 from collections import Counter
 from collections.abc import Mapping, Sequence
 
-from lxml import etree
-
 from bookwheel.ingest.cores import map_on_cores
 from bookwheel.ingest.document import Progress
 from bookwheel.ingest.documentation import culling, naming, order
@@ -16,7 +14,7 @@ from bookwheel.ingest.documentation.packing import Manuscript, left_out
 from bookwheel.ingest.documentation.web import reading, titles
 from bookwheel.ingest.documentation.web.reading import Template
 from bookwheel.ingest.epub.writer import Imprint
-from bookwheel.ingest.html.parsing import Element
+from bookwheel.ingest.html.parsing import Element, detach
 from bookwheel.shelves.errors import BookwheelError
 
 _HOME_NAMES = ("index", "contents", "toc", "default", "main", "home")
@@ -32,6 +30,7 @@ def manuscript(files: Files, pages: Sequence[str], name: str, progress: Progress
     each_page = map_on_cores(lambda page: read(files, page, template), pages, files.sizes.__getitem__, progress)
     articles = {article.name: article for article in each_page if article}
     if not articles:
+        reading.parse(files, pages[0])  # If it is past a limit, that is the cause to give.
         return Manuscript(Imprint(name), [], [], files)
     home = _home(files, articles)
     articles[home] = read(files, home, template, is_home=True) or articles[home]
@@ -56,7 +55,11 @@ def single_page(files: Files, page: str, address: str) -> Manuscript:
 
 
 def read(files: Files, page: str, template: Template, *, is_home: bool = False) -> Article | None:
-    root = reading.parse(files, page)
+    """None for a page that cannot be read, which spoils no other."""
+    try:
+        root = reading.parse(files, page)
+    except BookwheelError:
+        return None
     return None if root is None else reading.read(root, page, files, template, is_home=is_home)
 
 
@@ -86,7 +89,7 @@ def _home(files: Files, pages: Mapping[str, Article]) -> str:
 def _imprint(files: Files, home: Article, site_name: str, name: str) -> Imprint:
     root = reading.parse(files, home.name)
     assert root is not None
-    etree.strip_elements(root, "script", "style", with_tail=False)
+    detach(root.iterdescendants("script", "style"))
     text = " ".join(next(root.iter("body"), root).itertext())
     generator = "".join(root.xpath("head/meta[@name='generator']/@content")).lower()
     site_name = "" if generator.startswith(site_name.lower()) else site_name  # rustdoc calls every site "Rust".

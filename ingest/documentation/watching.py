@@ -1,10 +1,12 @@
 """Whether a folder of documentation has changed."""
 
+import errno
 import os
 from pathlib import Path
 
 from bookwheel.ingest import folders
 from bookwheel.ingest.suffixes import PARTS
+from bookwheel.shelves.errors import BookwheelError
 from bookwheel.shelves.files import stamp
 from bookwheel.shelves.text import fingerprint
 
@@ -29,7 +31,10 @@ class Watch:
     def _walk(self) -> None:
         os.scandir(self._folder).close()
         walk = folders.Walk(self._folder)
-        self._parts = [name for name in map(str, walk.files()) if name.lower().endswith(PARTS)]
+        try:
+            self._parts = [name for name in map(str, walk.files()) if name.lower().endswith(PARTS)]
+        except BookwheelError as error:  # Its ignore rules cannot be read.
+            raise OSError(errno.EFBIG, error.cause.rstrip(".")) from None
         listed = (str(path) for folder in walk.folders for path in (folder, folder / ".gitignore"))
         self._listings = {path: _stamp(path) for path in listed}
 

@@ -4,8 +4,6 @@ import posixpath
 import re
 from collections.abc import Iterable
 from functools import lru_cache
-from itertools import chain
-from operator import attrgetter
 
 from lxml import etree
 
@@ -18,7 +16,7 @@ from bookwheel.ingest.suffixes import PICTURE_TYPES
 from bookwheel.shelves.text import printable
 
 _NAMESPACES = {"svg": "http://www.w3.org/2000/svg", "math": "http://www.w3.org/1998/Math/MathML"}
-_PLAIN_TAG = re.compile(r"[a-z][a-z0-9-]*")
+_is_plain = lru_cache(256)(re.compile(r"[a-z][a-z0-9-]*").fullmatch)
 _SPAN_THAT_STAYS = "Span"
 """No tag of parsed HTML has a capital."""
 _MEANINGS = Meanings()
@@ -31,11 +29,14 @@ _KEPT = frozenset(
 def chapter(content: Element, title: str, address: str, names: Iterable[tuple[str, str]] = ()) -> bytes:
     """`names` are defined at anchors, each given as (name, anchor). The tree is used up."""
     _strip_styling(content)
-    elements = list(content.iter())
-    etree.strip_attributes(content, *(set(chain.from_iterable(map(Element.keys, elements))) - _KEPT))
-    if odd := {tag for tag in set(map(attrgetter("tag"), elements)) if not _PLAIN_TAG.fullmatch(tag)}:
-        for element in elements:
-            element.tag = "span" if element.tag in odd else element.tag
+    for element in content.iter():
+        if not _is_plain(str(element.tag)):
+            element.tag = "span"
+        if not _KEPT.issuperset(element.keys()):
+            # lxml cannot delete a name such as `{{more}}`, and takes `*` for all of them.
+            kept = [(name, value) for name, value in element.items() if name in _KEPT]
+            element.attrib.clear()
+            element.attrib.update(kept)
     for element in content.iter(*_NAMESPACES):
         element.set("xmlns", _NAMESPACES[str(element.tag)])
     content.tag = "body"

@@ -10,13 +10,14 @@ from bookwheel.ingest.documentation.article import Article
 from bookwheel.ingest.documentation.files import Files
 from bookwheel.ingest.documentation.markdown import order, reading
 from bookwheel.ingest.documentation.packing import Manuscript, left_out
+from bookwheel.ingest.text.lines import as_lines
 
 _SITE_NAME = re.compile(r"""(?m)^(?:site_name:|title =) *["']?(.*?)["']? *$""")
 
 
 def manuscript(files: Files, pages: Sequence[str], name: str, progress: Progress, settings: str = "") -> Manuscript:
     """`name` is the title of last resort. `settings` is the text of the mkdocs.yml or book.toml that builds it."""
-    texts = {page: "\n".join(text.splitlines()) + "\n" for page in pages if (text := files.text(page)) is not None}
+    texts = {page: as_lines(text) for page in pages if (text := files.text(page)) is not None}
     contents = order.contents(texts, files, settings)
     titles = {page: title for _, page, title in contents if page}
 

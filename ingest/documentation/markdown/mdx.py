@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from functools import partial
 
-_FENCE = re.compile(r"(?m)^([ \t]*)(```+|~~~+)[^`\n]*\n(?s:.*?)(?:^[ \t]*\2[`~]*[ \t]*$|\Z)")
+_FENCE = re.compile(r"(?m)^([ \t]*)(```++|~~~++)[^`\n]*\n(?s:.*?)(?:^[ \t]*\2[`~]*[ \t]*$|\Z)")
 _INLINE_CODE = r"`[^`\n]*+`"
 _BRACES = r"\{(?:[^{}]|\{(?:[^{}]|\{[^{}]*+\})*+\})*+\}"
 _TAG = rf"""<(?P<end>/?)(?P<name>[A-Z][\w.]*+)(?P<rest>(?:[^<>"'{{}}]|"[^"]*+"|'[^']*+'|{_BRACES}){{0,2000}}+)>"""

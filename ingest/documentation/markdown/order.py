@@ -12,7 +12,6 @@ from bookwheel.ingest.documentation.files import Files
 from bookwheel.ingest.documentation.markdown.reading import named_after
 from bookwheel.ingest.documentation.order import natural
 from bookwheel.ingest.text import front_matter
-from bookwheel.shelves.text import decode
 
 LINK = re.compile(r"\[((?:[^\[\]\n]|\[[^\[\]\n]*+\])*+)\]\( *+<?((?:[^\s()<>]|\([^\s()]*+\))++)")
 TABLES_OF_CONTENTS = ("summary.md", "_sidebar.md")
@@ -35,10 +34,11 @@ def contents(texts: Mapping[str, str], files: Files, mkdocs: str) -> list[Entry]
     tables = [name for name in texts if posixpath.basename(name).lower() in TABLES_OF_CONTENTS]
     given = [*_in_mkdocs(mkdocs, files), *(entry for name in tables for entry in _in_table(name, texts[name], files))]
     # A SUMMARY.md that lists no pages is a summary.
-    rest = {name: text for name, text in texts.items() if name not in tables or not any(e.page for e in given)}
+    used_up = set(tables if any(entry.page for entry in given) else ())
+    rest = {name: text for name, text in texts.items() if name not in used_up}
     home = front_page("", rest)
     entries = [Entry(1, home)] * bool(home and all(entry.page != home for entry in given))
-    for entry in (*entries[:], *given)[len(entries) :]:
+    for entry in given:
         is_new = entry.page is not None and rest.pop(entry.page, None) is not None
         entries.append(entry if is_new else entry._replace(page=None))
     rest.pop(home or "", None)
@@ -88,7 +88,7 @@ class _ByFolder:
 
     def entries(self, folder: str, level: int) -> Iterator[Entry]:
         inside = self._inside[folder]
-        fronts = {front_page(name, self._pages) for name in (folder, *inside) if name not in self._pages}
+        fronts = {front_page(name, self._pages) for name in (folder, *inside) if name and name not in self._pages}
         listed = {name: place for place, name in reversed(list(enumerate(self._listed(folder))))}
         names = sorted(inside - fronts)
         for name in sorted(names, key=lambda name: (self._position(name), listed.get(name, _LAST), natural(name))):
@@ -118,8 +118,8 @@ class _ByFolder:
 
     def _settings(self, folder: str, stem: str) -> dict[str, object]:
         """Docusaurus and Nextra describe a folder in a file of JSON."""
-        if (name := posixpath.join(folder, f"{stem}.json")) in self._files.sizes:
+        if text := self._files.settings(posixpath.join(folder, f"{stem}.json")):
             with suppress(ValueError, RecursionError):
-                if isinstance(settings := json.loads(decode(self._files.read(name))), dict):
+                if isinstance(settings := json.loads(text), dict):
                     return settings
         return {}

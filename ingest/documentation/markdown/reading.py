@@ -17,17 +17,18 @@ from bookwheel.ingest.epub import marks
 from bookwheel.ingest.flow import Piece
 from bookwheel.ingest.html.parsing import Element
 from bookwheel.ingest.text import front_matter
+from bookwheel.ingest.text.lines import as_lines
 from bookwheel.ingest.text.markdown import Markdown
-from bookwheel.shelves.blocks import Block, Kind, rows_of
-from bookwheel.shelves.text import one_line, printable
+from bookwheel.shelves.blocks import Block, Kind
+from bookwheel.shelves.text import one_line
 
 _OWN_ANCHOR = re.compile(r" ?\\?\{:? ?#([\w.:-]+) ?\}$")
-_PICTURE = re.compile(r"""(.*?) ?\(([^\s()]+)(?: ".*")?\)""", re.DOTALL)
+_PICTURE = re.compile(r"""(.*?) ?\(([^\s()]+)(?: ".{0,500}")?\)""", re.DOTALL)
 
 
 def read(text: str, name: str, files: Files, *, address: str = "", title: str = "") -> Article:
     """Its title is the one in its front matter, or its opening heading, or `title`, or else its file's name."""
-    front, text = front_matter.split(printable("\n".join(text.splitlines())) + "\n")
+    front, text = front_matter.split(as_lines(text))
     pieces = Markdown(mdx.as_markdown(text, is_mdx=name.lower().endswith(".mdx"))).write()
     if description := front.fields.get("description"):
         pieces.insert(0, Piece(Block(Kind.PARAGRAPH, description)))
@@ -82,9 +83,9 @@ def _as_html(pieces: Sequence[Piece]) -> tuple[Element, list[tuple[str, str]]]:
                 element.set("data-language", marker)
             case Kind.TABLE:
                 element.tag, text = "table", ""
-                for number, cells in enumerate(rows_of(piece.block)):
+                for number, line in enumerate(piece.text.split("\n")):
                     row = etree.SubElement(element, "tr")
-                    for cell in cells:
+                    for cell in line.split("\t"):
                         etree.SubElement(row, "td" if number else "th").text = cell
             case Kind.DEFINITION:
                 element.tag = "dl"

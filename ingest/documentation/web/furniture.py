@@ -9,7 +9,7 @@ from typing import NamedTuple
 from lxml import etree
 
 from bookwheel.ingest.documentation.web.trees import HEADINGS, has, is_mostly_links, remove, words_of
-from bookwheel.ingest.html.parsing import Element
+from bookwheel.ingest.html.parsing import Element, detach
 
 _NEVER_TEXT = "script style noscript template link meta input select textarea iframe embed audio video dialog".split()
 _ROLES = etree.XPath(".//@role")
@@ -33,7 +33,7 @@ class Mark(NamedTuple):
 def content_of(root: Element) -> Element:
     """The part of a page that holds its text, rid of all that is declared to be something else."""
     body = next(root.iter("body"), root)
-    etree.strip_elements(body, *_NEVER_TEXT, with_tail=False)
+    detach(body.iterdescendants(*_NEVER_TEXT))
     roles = [(role, role.getparent()) for role in _ROLES(body)]
     mains = (*(element for role, element in roles if role == "main"), *body.iter("main"))
     content = next((each for each in mains if len(each) or each.text), body)

@@ -3,6 +3,7 @@
 import re
 import zlib
 from collections.abc import Sequence
+from contextlib import suppress
 from typing import NamedTuple
 
 from bookwheel.ingest.documentation import xhtml
@@ -34,21 +35,17 @@ class _Opened(NamedTuple):
 
 
 def parse(files: Files, page: str) -> Element | None:
-    """None for a page that is empty, is not text, or is nested past the parser's limit."""
-    return _tree_of(files.text(page))
-
-
-def _tree_of(text: str | None) -> Element | None:
-    try:
-        return parse_html(text) if text else None
-    except BookwheelError:
-        return None
+    """None for a page that is empty or is not text. One past a limit of the parser is refused."""
+    return parse_html(files.text(page) or "")
 
 
 def template_of(files: Files, pages: Sequence[str]) -> Template:
     """From a few pages, taken evenly. Copies would make all of their text seem to be the site's."""
     sample = [page for page in pages[:: len(pages) // _COMPARED_PAGES + 1] if files.sizes[page] < _LARGEST_COMPARED]
-    roots = [root for text in dict.fromkeys(map(files.text, sample)) if (root := _tree_of(text)) is not None]
+    roots = []
+    for text in filter(None, dict.fromkeys(map(files.text, sample))):
+        with suppress(BookwheelError):
+            roots += [root] if (root := parse_html(text)) is not None else []
     site_name = titles.site_name([titles.window_title(root) for root in roots])
     opened = (_opened(root, site_name, list(signposts.pointers(root))) for root in roots)
     return Template(site_name, furniture.repeats((each.content, each.shown) for each in opened))

@@ -3,9 +3,7 @@
 import re
 from collections.abc import Iterable
 
-from lxml import etree
-
-from bookwheel.ingest.html.parsing import Element, text_of
+from bookwheel.ingest.html.parsing import Element, detach, text_of
 
 HEADINGS = ("h1", "h2", "h3", "h4", "h5", "h6")
 LISTS = ("ul", "ol", "dl")
@@ -38,8 +36,8 @@ def has(element: Element, *tags: str) -> bool:
 
 
 def remove(root: Element, elements: Iterable[Element]) -> None:
-    """All at once, since joining the text around each in turn would take time that grows with the square."""
+    """Those that are below `root`, in any order."""
     if unwanted := list(elements):
         for element in unwanted:
             element.tag = _UNWANTED
-        etree.strip_elements(root, _UNWANTED, with_tail=False)
+        detach(root.iterdescendants(_UNWANTED))
