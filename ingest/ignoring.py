@@ -2,17 +2,28 @@
 
 import os
 import re
+from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
+from bookwheel.shelves import limits
+from bookwheel.shelves.errors import BookwheelError
+
+_FEW_STARS = 3
 _EXCLUDES_FILE = re.compile(r'(?im)^\s*excludesfile\s*=\s*"?([^"\n]*[^"\s])')
+
+
+class _Pattern(NamedTuple):
+    search: Callable[[str], object]
+    ignores: bool
+    """False if it takes back what another ignores."""
 
 
 class IgnoreRules(NamedTuple):
     """The rules that hold in one folder."""
 
-    lists: tuple[tuple[Path, list[Any]], ...] = ()
+    lists: tuple[tuple[Path, list[_Pattern]], ...] = ()
     """Each with the folder that its patterns count from, the weakest first."""
     ignores_all: bool = False
     """Nothing below an ignored folder can be taken back."""
@@ -23,8 +34,8 @@ class IgnoreRules(NamedTuple):
         for base, patterns in reversed(self.lists):
             name = path.relative_to(base).as_posix() + "/" * is_folder
             for pattern in reversed(patterns):
-                if _matches(pattern, name):
-                    return bool(pattern.include)
+                if pattern.search(name):
+                    return bool(pattern.ignores)
         return False
 
     def inside(self, folder: Path) -> "IgnoreRules":
@@ -59,22 +70,31 @@ def _users_file() -> Path:
     return Path(os.path.expanduser(named[-1])) if named else settings / "ignore"
 
 
-def _patterns(text: str) -> list[Any]:
-    """As in git, a line that is no pattern matches nothing. pathspec loads only for a folder that has rules."""
-    from pathspec import GitIgnoreSpec
+def _patterns(text: str) -> list[_Pattern]:
+    """As in git, a line that is no pattern matches nothing. The libraries load only for a folder that has rules."""
+    import regex
+    from pathspec.patterns.gitignore.spec import GitIgnoreSpecPattern
 
-    patterns: list[Any] = []
+    patterns = []
     for line in text.splitlines():
-        with suppress(ValueError, re.error):
-            patterns += GitIgnoreSpec.from_lines([line]).patterns
+        with suppress(ValueError, re.error, regex.error):
+            # To git, `a/**` is what lies below `a`. pathspec would take `a` too.
+            source, ignores = GitIgnoreSpecPattern.pattern_to_regex(re.sub(r"/\*\*(/?)$", r"/**/*\1", line))
+            if source:
+                # Nor may it match all below a folder, whose slash is its one group: `!docs/` takes back no file.
+                source += r"\Z" * ("(?P<" in source)
+                # With each star, `re` can take many times longer. `regex` does not, but is slower to compile.
+                compiled = regex.compile(source) if line.count("*") > _FEW_STARS else re.compile(source)
+                patterns.append(_Pattern(compiled.search, bool(ignores)))
     return patterns
 
 
-def _matches(pattern: Any, name: str) -> bool:
-    """By its own name. pathspec also matches all below a folder, so `!docs/` would take back what `*.txt` ignores."""
-    found = pattern.match_file(name)
-    return found is not None and not (found.match.lastindex and found.match.end(found.match.lastindex) < len(name))
-
-
 def _text_of(path: Path) -> str:
-    return path.read_text("utf-8-sig", "surrogateescape") if os.path.isfile(path) and os.access(path, os.R_OK) else ""
+    if not (os.path.isfile(path) and os.access(path, os.R_OK)):
+        return ""
+    if path.stat().st_size > limits.IGNORE_FILE_BYTES:
+        raise BookwheelError(
+            f"{path} is too large: the limit is {limits.IGNORE_FILE_BYTES:,} bytes.",
+            "Shorten it, or name the files that you want.",
+        )
+    return path.read_text("utf-8-sig", "surrogateescape")
