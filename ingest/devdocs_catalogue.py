@@ -9,11 +9,9 @@ from urllib.parse import quote, urlencode, urljoin, urlsplit
 from bookwheel.ingest.dependencies.names import nicknames
 from bookwheel.ingest.opds.descriptions import plain_lines
 from bookwheel.ingest.opds.entries import size_in
-from bookwheel.ingest.opds.feed import Contents, Publication
-from bookwheel.ingest.opds.findings import too_many_listings
+from bookwheel.ingest.opds.feed import Contents, Publication, limit_listings
 from bookwheel.ingest.opds.pages import conditions, served
 from bookwheel.ingest.trust import Trust
-from bookwheel.shelves import limits
 from bookwheel.shelves.errors import BookwheelError
 from bookwheel.shelves.text import one_line
 
@@ -51,9 +49,8 @@ def parse(data: bytes, base: str) -> list[Publication]:
         sets = json.loads(data)
     except (ValueError, RecursionError):
         sets = None
-    if isinstance(sets, list) and len(sets) > limits.LISTINGS:
-        raise too_many_listings()
-    found = [_publication(each, base) for each in sets if _is_a_set(each)] if isinstance(sets, list) else []
+    limit_listings(len(listed := sets if isinstance(sets, list) else []))
+    found = [_publication(each, base) for each in listed if _is_a_set(each)]
     if not found and sets != []:
         raise BookwheelError("There is no DevDocs list of sets at that address.", "Give the URL of its docs.json.")
     return found

@@ -32,8 +32,6 @@ def name_of(source: str) -> str:
 def format_of_file(source: str) -> str:
     if unpacked.is_epub(Path(source)):
         return "epub"
-    if Path(source).is_dir():
-        raise BookwheelError("The folder has no PDF, EPUB, Markdown or text file.", "Check the path.")
     if not Path(source).is_file():
         raise BookwheelError("There is no such file.", "Check the path.")
     return format_of(Path(source), source)

@@ -16,11 +16,13 @@ Named = Iterator[tuple[str, Range]]
 
 _INCLUDE = re.compile(r"^[ \t]*(?:-r|--requirement)[ =]*(\S+)", re.MULTILINE)
 _AFTER_THE_VERSION = re.compile(r"(?:^|\s)#|;|\s--|\\$")
+_MOST_KEY_PARTS = 32
+_DEEP_KEY = re.compile(rf"""(?:\.[ \t]*+(?:[\w-]++|"(?:[^"\\\n]|\\.)*+"|'[^'\n]*+')[ \t]*+){{{_MOST_KEY_PARTS}}}""")
 _GO_MODULE = re.compile(r'(?:require\s+)?"?([\w.~/-]+)"?\s+(v\d\S*)')
 
 
 def pyproject(text: str) -> Named:
-    root = tomllib.loads(text)
+    root = _toml(text)
     project, poetry = _table(root, "project"), _table(root, "tool", "poetry")
     python = project.get("requires-python") or _table(poetry, "dependencies").get("python")
     if python or project or poetry:
@@ -62,14 +64,14 @@ def package_json(text: str) -> Named:
         yield "node", _range(node)
     for kind in ("dependencies", "devDependencies", "peerDependencies", "optionalDependencies"):
         for name, wanted in _table(root, kind).items():
-            if alias := re.fullmatch(r"npm:(@?[^@]+)@?(.*)", str(wanted)):
+            if alias := re.fullmatch(r"npm:(@?[^@]++)@?(.*)", str(wanted)):
                 name, wanted = alias.groups()
             if not str(wanted).startswith(("workspace:", "file:", "link:")):
                 yield name, _range(wanted)
 
 
 def cargo(text: str) -> Named:
-    root = tomllib.loads(text)
+    root = _toml(text)
     stated = (_table(root, *path).get("rust-version") for path in (["package"], ["workspace", "package"]))
     yield "rust", _range(next((each for each in stated if isinstance(each, str)), ""), bare=">=")
     for owner in (root, _table(root, "workspace"), *_table(root, "target").values()):
@@ -91,6 +93,13 @@ def go_mod(text: str) -> Named:
         elif "require" in (block, line[:7]) and "// indirect" not in line and (module := _GO_MODULE.match(line)):
             is_untagged = module[2].startswith("v0.0.0-")
             yield module[1], Range() if is_untagged else _range(module[2])
+
+
+def _toml(text: str) -> dict[str, Any]:
+    """tomllib takes memory that grows with the square of a key's parts."""
+    if _DEEP_KEY.search(text):
+        raise ValueError(f"it has a key of more than {_MOST_KEY_PARTS} parts")
+    return tomllib.loads(text)
 
 
 def _requirement(line: str) -> Named:

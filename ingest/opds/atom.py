@@ -8,7 +8,8 @@ from html.entities import name2codepoint
 from lxml import etree
 
 from bookwheel.ingest.opds.entries import Link, is_acquisition, pointer, publication
-from bookwheel.ingest.opds.feed import SHELVES, Feed, SharedShelf, absolute, malformed
+from bookwheel.ingest.opds.feed import SHELVES, Feed, SharedShelf, absolute, limit_listings, malformed, too_large
+from bookwheel.shelves import limits
 from bookwheel.shelves.text import one_line
 
 Element = etree._Element
@@ -37,7 +38,8 @@ def parse(data: bytes, base: str) -> Feed:
     # Elsewhere `published` is when the server got the book.
     is_calibre_web = "calibre-web" in (root.findtext("{*}author/{*}uri") or "")
     dates = ("issued", "date", "published") if is_calibre_web else ("issued", "date")
-    for entry in [root] if kind == "entry" else root.iterfind("{*}entry"):
+    limit_listings(len(entries := [root] if kind == "entry" else root.findall("{*}entry")))
+    for entry in entries:
         _add_entry(feed, entry, base, dates)
     return feed
 
@@ -49,6 +51,8 @@ def search_template(data: bytes, base: str) -> str | None:
 
 
 def _root(data: bytes) -> Element:
+    if data.count(b"<") > limits.TAGS_IN_A_FILE:
+        raise too_large(limits.TAGS_IN_A_FILE, "tags")
     parser = etree.XMLParser(resolve_entities=False, no_network=True)
     with suppress(etree.XMLSyntaxError):
         return _without_entities(etree.fromstring(data.lstrip(), parser))
@@ -89,7 +93,8 @@ def _add_entry(feed: Feed, entry: Element, base: str, dates: tuple[str, ...]) ->
 
     authors = [author.findtext("{*}name") or "" for author in children["author"]]
     subjects = [category.get("label") or category.get("term", "") for category in children["category"]]
-    links = [_link(link, base, text("extent")) for link in children["link"] if is_acquisition(link.get("rel", ""))]
+    extent = text("extent")
+    links = [_link(link, base, extent) for link in children["link"] if is_acquisition(link.get("rel", ""))]
     described = (text("title"), authors, text("summary", "content"), subjects)
     if links:
         identifiers = [(child.text or "").strip() for child in children["id"] + children["identifier"]]

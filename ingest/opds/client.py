@@ -4,6 +4,7 @@ from dataclasses import replace
 from pathlib import Path
 from urllib.parse import urlsplit
 
+from bookwheel.ingest.formats import BOOK_SUFFIXES
 from bookwheel.ingest.opds import atom
 from bookwheel.ingest.opds.feed import FEED_NAME, Contents, Feed, NoFeedError
 from bookwheel.ingest.opds.pages import OnDisk, Page, Pages, Served, conditions, served
@@ -17,6 +18,8 @@ _USUAL_PLACES = ("opds", FEED_NAME, "opds/v1.2/catalog")
 
 
 def read_file(path: Path) -> Contents:
+    if path.suffix.lower() in BOOK_SUFFIXES:
+        raise BookwheelError("That is a book, not a catalogue.", "Add it with `bookwheel add`, or give its folder.")
     pages = OnDisk(path.parent)
     page = pages.get(path.as_uri())
     return _contents(pages, page.url, page, pages.feed(page))

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 from urllib.parse import urljoin
 
+from bookwheel.shelves import limits
 from bookwheel.shelves.errors import BookwheelError
 from bookwheel.shelves.states import Access
 
@@ -86,6 +87,17 @@ class NoFeedError(BookwheelError):
 
 def malformed(detail: str) -> BookwheelError:
     return NoFeedError(f"This is not an OPDS feed: {detail}.", "Check the address; it often ends in /opds.")
+
+
+def too_large(limit: int, what: str) -> BookwheelError:
+    return BookwheelError(f"The feed is too large: the limit is {limit:,} {what}.", "Split it into pages.")
+
+
+def limit_listings(count: int) -> None:
+    if count > limits.LISTINGS:
+        raise BookwheelError(
+            f"The catalogue is too large: the limit is {limits.LISTINGS:,} listings.", "Add one of its sections."
+        )
 
 
 def absolute(base: str, href: str) -> str:

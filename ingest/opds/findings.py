@@ -3,9 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
-from bookwheel.ingest.opds.feed import Feed, Pointer, Publication
-from bookwheel.shelves import limits
-from bookwheel.shelves.errors import BookwheelError
+from bookwheel.ingest.opds.feed import Feed, Pointer, Publication, limit_listings
 
 
 class Findings:
@@ -24,15 +22,8 @@ class Findings:
             # Komga's lists of mixed books put "Series 3: " before the title that the series' own feed gives.
             if known is None or known.title.endswith(f": {book.title}"):
                 self._by_entry[book.entry], has_news = book, True
-        if len(self._by_entry) > limits.LISTINGS:
-            raise too_many_listings()
+        limit_listings(len(self._by_entry))
         return has_news
-
-
-def too_many_listings() -> BookwheelError:
-    return BookwheelError(
-        f"The catalogue is too large: the limit is {limits.LISTINGS:,} listings.", "Add one of its sections."
-    )
 
 
 def _described_by(pointer: Pointer, books: list[Publication]) -> Iterator[Publication]:

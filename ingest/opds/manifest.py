@@ -3,13 +3,15 @@
 import json
 import re
 from collections.abc import Iterator
+from itertools import islice
 from typing import Any
 
 from bookwheel.ingest.opds.entries import Link, is_acquisition, publication
-from bookwheel.ingest.opds.feed import Feed, Pointer, absolute, malformed
+from bookwheel.ingest.opds.feed import Feed, Pointer, absolute, limit_listings, malformed
 from bookwheel.shelves.text import one_line
 
-_QUERY_VARIABLES = re.compile(r"\{([?&])([^}]*)\}")
+_MOST_RELATIONS = 8
+_QUERY_VARIABLES = re.compile(r"\{([?&])([^{}]*)\}")
 
 
 def parse(data: bytes, base: str) -> Feed:
@@ -26,7 +28,9 @@ def parse(data: bytes, base: str) -> Feed:
             feed.next = absolute(base, href)
         elif "search" in rels:
             feed.search = absolute(base, _QUERY_VARIABLES.sub(_search_terms, href))
-    for collection in [root, *_objects(root.get("groups"))]:
+    collections = [root, *_objects(root.get("groups"))]
+    limit_listings(sum(len(_objects(each.get(key))) for each in collections for key in ("publications", "navigation")))
+    for collection in collections:
         onward = _objects(collection.get("navigation")) + (
             [] if collection is root else _objects(collection.get("links"))
         )
@@ -69,7 +73,7 @@ def _acquisitions(entry: dict[str, Any], base: str) -> Iterator[Link]:
             types.append(_text(step.get("type")))
             steps += _objects(step.get("child"))
         prices = [(price.get("value"), price.get("currency", "")) for price in _objects(properties.get("price"))]
-        for rel in filter(is_acquisition, _texts(link.get("rel"))):
+        for rel in islice(filter(is_acquisition, _texts(link.get("rel"))), _MOST_RELATIONS):
             yield Link(rel, absolute(base, _text(link.get("href"))), types, prices, link.get("size"))
 
 

@@ -11,11 +11,10 @@ from urllib.parse import urlsplit
 from urllib.request import url2pathname
 
 from bookwheel.ingest.opds import atom, manifest
-from bookwheel.ingest.opds.feed import Feed, NoFeedError, Publication, malformed
+from bookwheel.ingest.opds.feed import Feed, NoFeedError, Publication, malformed, too_large
 from bookwheel.ingest.sources import is_url
 from bookwheel.ingest.trust import Trust
 from bookwheel.shelves import limits
-from bookwheel.shelves.errors import BookwheelError
 from bookwheel.shelves.states import Access
 
 if TYPE_CHECKING:
@@ -108,9 +107,7 @@ class OnDisk(Pages):
         if not (path := _path_of(url)).is_file():
             return Page(404, url)
         if path.stat().st_size > limits.FEED_BYTES:
-            raise BookwheelError(
-                f"The feed is too large: the limit is {limits.FEED_BYTES:,} bytes.", "Split it into pages."
-            )
+            raise too_large(limits.FEED_BYTES, "bytes")
         return Page(200, url, path.read_bytes())
 
     def _file_at(self, link: str) -> str | None:

@@ -17,7 +17,7 @@ from bookwheel.shelves.errors import BookwheelError
 from bookwheel.shelves.text import counted
 
 _SINGLE_WORDS, _AT_ONCE = 3, 4
-_UNUSED_PARAMETER = re.compile(r"\{[^}]*\}")
+_UNUSED_PARAMETER = re.compile(r"\{[^{}]*\}")
 
 
 class Answer(NamedTuple):
