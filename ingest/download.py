@@ -1,5 +1,6 @@
 """HTTP with limits on size, time and redirects. Proxies are the environment's, and certificates the system's."""
 
+import io
 import ssl
 import time
 from collections.abc import Callable, Mapping
@@ -84,6 +85,14 @@ class Session:
                     raise BookwheelError(f"{host_of(url)} {fault.cause}.", f"Try again {when}.") from None
                 time.sleep(pause)
         raise AssertionError("the last attempt returns or raises")
+
+    def read(
+        self, url: str, most_bytes: int, seconds: float, headers: Mapping[str, str] | None = None
+    ) -> tuple[Fetched, bytes]:
+        """As `fetch`, into memory."""
+        body = io.BytesIO()
+        fetched = self.fetch(url, Sink(body.write, lambda: body.truncate(body.seek(0)), most_bytes, seconds), headers)
+        return fetched, body.getvalue()
 
     def _attempt(self, url: str, sink: Sink, headers: Mapping[str, str], deadline: float) -> Fetched:
         sink.restart()

@@ -1,6 +1,5 @@
 """Documentation on a server: an llms.txt with the pages that it lists, a DevDocs set, or one page."""
 
-import io
 import time
 from concurrent.futures import ThreadPoolExecutor
 from urllib.parse import parse_qsl, unquote, urldefrag, urlsplit
@@ -78,6 +77,5 @@ def from_llms(data: bytes, link: str, url: str, progress: Progress) -> Manuscrip
 
 def _get(session: download.Session, url: str, most_bytes: int) -> bytes | None:
     """None if the server has no such file."""
-    body = io.BytesIO()
-    sink = download.Sink(body.write, lambda: body.truncate(body.seek(0)), most_bytes, limits.FEED_SECONDS)
-    return body.getvalue() if session.fetch(url, sink).status == 200 else None
+    fetched, body = session.read(url, most_bytes, limits.FEED_SECONDS)
+    return body if fetched.status == 200 else None

@@ -1,6 +1,5 @@
 """Getting one page of a catalogue, from a server or from disk."""
 
-import io
 from abc import ABC, abstractmethod
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
@@ -82,13 +81,9 @@ class Served(Pages):
         return is_url(url) and _host(url) in self._hosts
 
     def get(self, url: str, seconds: float = limits.FEED_SECONDS, headers: Mapping[str, str] | None = None) -> Page:
-        from bookwheel.ingest.download import Sink
-
-        body = io.BytesIO()
-        sink = Sink(body.write, lambda: body.truncate(body.seek(0)), limits.FEED_BYTES, seconds)
-        fetched = self._session.fetch(url, sink, {**_ACCEPT, **(headers or {})})
+        fetched, body = self._session.read(url, limits.FEED_BYTES, seconds, {**_ACCEPT, **(headers or {})})
         validators = tuple(fetched.headers.get(name, "") for name in _VALIDATORS)
-        return Page(fetched.status, fetched.url, body.getvalue(), validators)
+        return Page(fetched.status, fetched.url, body, validators)
 
 
 class OnDisk(Pages):
