@@ -7,11 +7,13 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from bookwheel.ingest import flow
+from bookwheel.ingest.extract import read_opening
 from bookwheel.ingest.formats import format_of
+from bookwheel.ingest.identity.naming import identify
 from bookwheel.shelves.blocks import Block, Kind, plain, table
 from bookwheel.shelves.errors import BookwheelError
 from tests import making
-from tests.ingest.pdf.test_files import read
+from tests.ingest.reading import body_of
 from tests.making import epub, xhtml
 
 SENTENCE = "The crème rises in the vat by dawn."
@@ -32,20 +34,20 @@ SENTENCE = "The crème rises in the vat by dawn."
     ],
 )
 def test_a_chapter_reads_the_same_however_it_is_saved(tmp_path, chapter):
-    [page] = read(epub(tmp_path / "a.epub", {"one.xhtml": chapter})).body.pages
+    [page] = body_of(epub(tmp_path / "a.epub", {"one.xhtml": chapter})).pages
     assert " ".join(plain(page.blocks).split()) == SENTENCE
 
 
 def test_the_dtd_that_a_chapter_names_is_not_loaded(tmp_path):
     (dtd := tmp_path / "broken.dtd").write_text("<!ENTITY")
     chapter = f'<!DOCTYPE html SYSTEM "{dtd.as_uri()}">{xhtml(f"<![CDATA[{SENTENCE}]]>")}'
-    assert plain(read(epub(tmp_path / "a.epub", {"one.xhtml": chapter})).body.pages[0].blocks) == SENTENCE
+    assert plain(body_of(epub(tmp_path / "a.epub", {"one.xhtml": chapter})).pages[0].blocks) == SENTENCE
 
 
 def test_a_sloppy_package_is_still_read(tmp_path):
     missing = '<item id="css" href="gone.css" media-type="text/css"/>'
     path = epub(tmp_path / "a.epub", {"chapter öne.xhtml": xhtml(SENTENCE)}, manifest=missing, folder="Unpacked/")
-    assert plain(read(path).body.pages[0].blocks) == SENTENCE
+    assert plain(body_of(path).pages[0].blocks) == SENTENCE
 
 
 def test_an_epub_follows_its_page_list_and_contents(tmp_path):
@@ -55,7 +57,7 @@ def test_an_epub_follows_its_page_list_and_contents(tmp_path):
     text = (
         f'<p id="p7">{SENTENCE}<span id="p8">8</span> It sets.</p><h2 id="r">Rennet</h2><pre>if warm:\n    stir()</pre>'
     )
-    body = read(epub(tmp_path / "a.epub", {"a.xhtml": xhtml(text)}, nav=nav)).body
+    body = body_of(epub(tmp_path / "a.epub", {"a.xhtml": xhtml(text)}, nav=nav))
     assert [(plain(page.blocks), page.label) for page in body.pages] == [
         (SENTENCE, "7"),
         ("It sets.\n\nRennet\n\nif warm:\n    stir()", "8"),
@@ -69,9 +71,9 @@ def test_it_is_drm_only_when_a_chapter_is_encrypted(tmp_path, encrypted, is_lock
     path = epub(tmp_path / "a.epub", {"a.xhtml": xhtml(SENTENCE)}, extra=extra)
     if is_locked:
         with pytest.raises(BookwheelError, match="DRM"):
-            read(path)
+            body_of(path)
     else:
-        assert read(path).body.pages
+        assert body_of(path).pages
 
 
 def test_the_format_is_told_by_content(tmp_path):
@@ -117,10 +119,10 @@ Churn it.
 )
 def test_markdown_reads_the_same_however_it_is_saved(tmp_path, saved):
     (path := tmp_path / "rules.md").write_bytes(saved)
-    extraction = read(path)
-    assert extraction.identity.title == "Dairy Rules"
-    assert [section.title for section in extraction.body.sections] == ["Dairy Rules", "Crème fraîche", "Butter"]
-    assert "Keep it at 4 °C in the café." in plain(extraction.body.pages[0].blocks)
+    body = body_of(path)
+    assert identify(read_opening(path, "md")).title == "Dairy Rules"
+    assert [section.title for section in body.sections] == ["Dairy Rules", "Crème fraîche", "Butter"]
+    assert "Keep it at 4 °C in the café." in plain(body.pages[0].blocks)
 
 
 @pytest.mark.parametrize(
@@ -137,20 +139,20 @@ def test_markdown_reads_the_same_however_it_is_saved(tmp_path, saved):
 )
 def test_text_is_read_in_its_own_encoding(tmp_path, text, encoding):
     (path := tmp_path / "rules.md").write_bytes(text.encode(encoding))
-    assert " ".join(plain(page.blocks) for page in read(path).body.pages) == text
+    assert " ".join(plain(page.blocks) for page in body_of(path).pages) == text
 
 
 def test_bytes_that_are_no_text_are_refused(tmp_path):
     (path := tmp_path / "rules.txt").write_bytes(random.Random(1).randbytes(2000))
     with pytest.raises(BookwheelError, match="not a text"):
-        read(path)
+        body_of(path)
 
 
 def test_plain_text_has_sections_too(tmp_path):
     (path := tmp_path / "rules.txt").write_text(
         "Dairy Rules\n\n1. Washing\n\nWash first.\n\nSTORAGE\n\nKeep it cold.\n"
     )
-    assert [section.title for section in read(path).body.sections] == ["Dairy Rules", "1. Washing", "STORAGE"]
+    assert [section.title for section in body_of(path).sections] == ["Dairy Rules", "1. Washing", "STORAGE"]
 
 
 @given(st.lists(st.tuples(st.integers(1, 3000), st.booleans()), min_size=1, max_size=12))
@@ -191,7 +193,7 @@ def test_sections_have_their_printed_numbers_and_unlisted_headings_are_sections_
         "a.xhtml": xhtml(f"<h1>Milk</h1><h3>3.1.4. Whey</h3><dl><dt>--skim</dt></dl><h2>3.2 Fat</h2>{SENTENCE}"),
         "b.xhtml": xhtml(f"<h1>Appendix B: Limits</h1>{SENTENCE}"),
     }
-    body = read(epub(tmp_path / "a.epub", chapters, nav=f'<nav epub:type="toc"><ol>{links}</ol></nav>')).body
+    body = body_of(epub(tmp_path / "a.epub", chapters, nav=f'<nav epub:type="toc"><ol>{links}</ol></nav>'))
     assert [(each.title, each.level, each.number) for each in body.sections[1:]] == [
         ("Chapter 3. Milk", 1, "3"),
         ("3.1.4. Whey", 2, "3.1.4"),
@@ -203,17 +205,17 @@ def test_sections_have_their_printed_numbers_and_unlisted_headings_are_sections_
 
 
 def test_a_chapter_that_cannot_be_read_is_named(tmp_path):
-    body = read(epub(tmp_path / "a.epub", {"a.xhtml": xhtml(SENTENCE), "b.xhtml": bytes(range(32))})).body
+    body = body_of(epub(tmp_path / "a.epub", {"a.xhtml": xhtml(SENTENCE), "b.xhtml": bytes(range(32))}))
     assert body.warnings == ["1 of the EPUB's 2 chapter files could not be read: book/b.xhtml."]
 
 
 def test_a_figure_names_its_picture(tmp_path):
     chapters = {"text/a.xhtml": xhtml(f'<p>{SENTENCE}</p><img src="../a%20b.png" alt="A vat"/>')}
-    [page] = read(epub(tmp_path / "a.epub", chapters, extra={"book/a b.png": "picture"})).body.pages
+    [page] = body_of(epub(tmp_path / "a.epub", chapters, extra={"book/a b.png": "picture"})).pages
     assert page.blocks[1] == Block(Kind.FIGURE, "A vat", marker="book/a b.png")
 
 
 def test_a_printed_number_does_not_run_on_into_matter_that_has_none(tmp_path):
     numbered = xhtml(f'<span role="doc-pagebreak" aria-label="Page 9"/><p>{SENTENCE}</p>')
-    body = read(epub(tmp_path / "a.epub", {"a.xhtml": numbered, "b.xhtml": xhtml(f"<p>{SENTENCE}</p>" * 200)})).body
+    body = body_of(epub(tmp_path / "a.epub", {"a.xhtml": numbered, "b.xhtml": xhtml(f"<p>{SENTENCE}</p>" * 200)}))
     assert [page.label for page in body.pages] == ["9", None, None, None]

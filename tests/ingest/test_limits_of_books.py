@@ -11,7 +11,7 @@ from bookwheel.ingest.epub.archive import Archive
 from bookwheel.shelves import limits
 from bookwheel.shelves.blocks import plain
 from bookwheel.shelves.errors import BookwheelError
-from tests.ingest.pdf.test_files import read
+from tests.ingest.reading import body_of
 from tests.ingest.sites import write
 from tests.making import epub, xhtml
 
@@ -19,7 +19,7 @@ END = "<p>The cream rises in the vat by dawn.</p>"
 
 
 def text_of(path):
-    return "\n\n".join(plain(each.blocks) for each in read(path).body.pages)
+    return "\n\n".join(plain(each.blocks) for each in body_of(path).pages)
 
 
 def chapter(tmp_path, body, css=""):
@@ -65,7 +65,7 @@ def test_too_many_tags_are_refused(tmp_path, monkeypatch, limit):
     monkeypatch.setattr(limits, limit, 1000)
     path = epub(tmp_path / "a.epub", {f"{n}.xhtml": xhtml(END * 60 * n) for n in range(10)})
     with pytest.raises(BookwheelError, match="1,000 tags"):
-        read(path)
+        body_of(path)
 
 
 def test_a_large_archive_of_too_many_files_is_refused_before_they_are_listed(tmp_path, monkeypatch):
@@ -82,7 +82,7 @@ def test_a_large_archive_of_too_many_files_is_refused_before_they_are_listed(tmp
 def test_too_many_lines_are_refused(tmp_path, name, end):
     text = f"a{end}" * (limits.TEXT_LINES + 1)
     with pytest.raises(BookwheelError, match="1,000,000 lines"):
-        read(write(tmp_path, {name: text}) / name)
+        body_of(write(tmp_path, {name: text}) / name)
 
 
 def test_a_long_link_is_shown_once_however_often_it_is_used(tmp_path):
@@ -99,4 +99,4 @@ def test_too_much_text_is_refused(tmp_path, monkeypatch):
     path = epub(tmp_path / "a.epub", {f"{n}.xhtml": xhtml(END * 10) for n in range(9)})
     monkeypatch.setattr(limits, "TEXT_CHARACTERS", 2000)
     with pytest.raises(BookwheelError, match="2,000 characters"):
-        read(path)
+        body_of(path)

@@ -23,7 +23,7 @@ from bookwheel.ingest.text import front_matter
 from bookwheel.shelves.blocks import plain
 from bookwheel.shelves.errors import BookwheelError
 from bookwheel.shelves.text import printable
-from tests.ingest.pdf.test_files import read
+from tests.ingest.reading import body_of
 from tests.ingest.sites import write
 from tests.making import epub, xhtml
 
@@ -39,7 +39,8 @@ def trees_of(tags, leaves):
     return st.recursive(st.sampled_from(leaves), element, max_leaves=15)
 
 
-NAV = '<nav epub:type="toc"><ol><li><a href="a.xhtml">Milk</a><ol><li><a href="a.xhtml#r">Rennet</a></li></ol></li></ol></nav>'
+NAV = """<nav epub:type="toc"><ol><li><a href="a.xhtml">Milk</a><ol><li><a href="a.xhtml#r">Rennet</a>
+</li></ol></li></ol></nav>"""
 JUNK = runs_of(*"<>/\"'=&#% ", "<item/>", "<meta/>", "<li/>", "<ol/>", "<a/>", "<dc:title/>", "../", "\0", most=3)
 
 
@@ -55,7 +56,7 @@ def test_an_epub_with_a_garbled_package_is_read_or_refused(part, at, cut, junk):
                 start = at % len(text)
                 target.writestr(name, text[:start] + junk + text[start + cut :] if name.endswith(part) else text)
         with suppress(BookwheelError):
-            assert "cream rises" in plain(read(garbled).body.pages[0].blocks)
+            assert "cream rises" in plain(body_of(garbled).pages[0].blocks)
 
 
 @given(runs_of(".a", ".b", "p", ",", ";", ":", " ", "@media x", "font-family:", "mono", "{}", "{a:b}", "/* } */"))
