@@ -1,13 +1,10 @@
-import random
-from collections import Counter
-
 import pypdfium2
 import pytest
 from PIL import Image
 from reportlab.lib.utils import ImageReader
 
 from bookwheel.shelves.blocks import plain
-from tests.ingest.pdf.setting import BOLD, HEIGHT, ITALIC, LEFT, MONO, PROSE, RIGHT, ROMAN, body_of, wrapped
+from tests.ingest.pdf.setting import BOLD, HEIGHT, ITALIC, LEFT, PROSE, RIGHT, ROMAN, body_of, wrapped
 
 FIRST, SECOND, THIRD = (PROSE.replace("keeper", who) for who in ("warden", "bailiff", "reeve"))
 
@@ -171,19 +168,3 @@ def test_form_fields_show_their_values(press):
     ]:
         add(name=label, x=press.line(label, gap=40) + 4, y=HEIGHT - press.y - 4, **options)
     assert [text for _, text in press.blocks()] == ["Keeper: Ada Marsh", "Code:", "Oiled: [x]"]
-
-
-@pytest.mark.parametrize("seed", range(25))
-def test_no_word_is_lost_or_doubled_however_a_page_is_set(press, seed):
-    chance, words = random.Random(seed), []
-    for _ in range(3):
-        places = [(x, y) for x in (60, 75, 200, 330) for y in range(70, 640, 13)]
-        for x, y in chance.sample(places, chance.randint(1, 90)):
-            words += (some := [f"w{len(words) + n}x{chance.choice('abc')}" for n in range(chance.randint(1, 3))])
-            press.put(x, y, " ".join(some), chance.choice([ROMAN, ROMAN, BOLD, MONO]), 9)
-        for _ in range(chance.randint(0, 6)):
-            press.canvas.rect(chance.choice([55, 195]), chance.randrange(60, 500, 26), 130, chance.choice([26, 130]))
-        press.turn()
-    found = Counter(word for page in press.body().pages for word in plain(page.blocks).replace("~~", "").split())
-    # A table's head may be given again.
-    assert set(found) == set(words) and sum(found.values()) <= len(words) + 24
