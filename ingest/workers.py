@@ -5,7 +5,6 @@ import multiprocessing
 import os
 import signal
 import sys
-import threading
 import time
 import traceback
 from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
@@ -15,6 +14,7 @@ from multiprocessing import resource_tracker
 from multiprocessing.connection import Connection, wait
 from typing import Any, Generic, NamedTuple, Self, TypeVar
 
+from bookwheel.ingest.cores import end_with_parent
 from bookwheel.shelves import limits
 from bookwheel.shelves.errors import BookwheelError, BugError, explain
 
@@ -111,7 +111,8 @@ def _receive(worker: _Worker) -> object:
     except (EOFError, OSError):
         worker.stop()
         return BookwheelError(
-            f"The reader crashed on this file, with status {worker.process.exitcode}.", "Retry, or try another edition."
+            f"The reader crashed on this file, with status {worker.process.exitcode}.",
+            "The file may be damaged, or need more memory than a reader is given. Retry, or try another edition.",
         )
 
 
@@ -140,7 +141,7 @@ def _interrupts_held() -> Iterator[None]:
 
 def _serve(pipe: Connection, modules: Sequence[str]) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)
-    threading.Thread(target=_end_with_parent, daemon=True).start()
+    end_with_parent()
     _cap_memory()
     for module in modules:
         importlib.import_module(module)
@@ -168,12 +169,6 @@ def _outcome(function: Callable[..., object], *arguments: object) -> object:
         if isinstance(problem := explain(error), BugError):
             problem.trace = traceback.format_exc()
         return problem
-
-
-def _end_with_parent() -> None:
-    if parent := multiprocessing.parent_process():
-        parent.join()
-        os._exit(1)
 
 
 def _cap_memory() -> None:

@@ -1,6 +1,8 @@
 """A PDF, from its pages to a `Body`."""
 
 from collections.abc import Iterator
+from functools import cached_property
+from itertools import islice
 from pathlib import Path
 
 import pypdfium2.raw as pdfium
@@ -39,10 +41,7 @@ class PdfReader:
         self._path, self._uses_ocr = path, ocr
         self._document, self._fonts = open_pdf(path), Fonts()
         self._count = len(self._document)
-        self._first_proof = self._proof(0)
-        self._first_sheets = sheets_of([self._first_proof], self._fonts)
         self._recognised: dict[int, Sheet] = {}
-        self._is_scan = self._is_mostly_unreadable()
 
     def opening(self) -> Opening:
         self._refuse_scan()
@@ -81,22 +80,35 @@ class PdfReader:
     def close(self) -> None:
         self._document.close()
 
+    @cached_property
+    def _first_proof(self) -> Proof:
+        return self._proof(0)
+
+    @cached_property
+    def _first_sheets(self) -> list[Sheet]:
+        return sheets_of([self._first_proof], self._fonts)
+
     def _proof(self, first: int) -> Proof:
         return read_proof(self._document, range(first, min(first + _PAGES_OPEN, self._count)), self._fonts)
 
     def _batches(self) -> Iterator[list[Sheet]]:
+        proofs = self._proofs()
+        while some := list(islice(proofs, _PAGES_AT_ONCE // _PAGES_OPEN)):
+            yield sheets_of(some, self._fonts)
+
+    def _proofs(self) -> Iterator[Proof]:
         characters = 0
-        for first in range(0, self._count, _PAGES_AT_ONCE):
+        for first in range(0, self._count, _PAGES_OPEN):
             if first and not first % _PAGES_PER_OPENING:
                 self.close()
                 self._document = open_pdf(self._path)
-            starts = range(first, min(first + _PAGES_AT_ONCE, self._count), _PAGES_OPEN)
-            proofs = [self._proof(start) if start else self._first_proof for start in starts]
-            if (characters := characters + sum(len(proof.codes) for proof in proofs)) > limits.TEXT_CHARACTERS:
-                raise document.too_large("characters of text", limits.TEXT_CHARACTERS)
-            yield sheets_of(proofs, self._fonts)
+            proof = self._proof(first) if first else self._first_proof
+            characters += len(proof.codes)
+            _refuse_too_much_text(characters, (first + len(proof.crops)) / self._count)
+            yield proof
 
-    def _is_mostly_unreadable(self) -> bool:
+    @cached_property
+    def _is_scan(self) -> bool:
         """Judged by a few pages from cover to cover."""
         if sum(len(sheet.lines) > 5 for sheet in self._first_sheets) > OPENING_PAGES / 2:
             return False
@@ -144,3 +156,10 @@ class PdfReader:
             return one_line(self._document.get_page_label(index), 24) or None
         except UnicodeDecodeError:
             return None
+
+
+def _refuse_too_much_text(characters: int, share_read: float) -> None:
+    """Reading up to the limit takes a minute, so a book that is well on its way to twice as much is stopped sooner."""
+    limit = limits.TEXT_CHARACTERS
+    if characters > limit or (characters > limit / 16 and characters > 2 * limit * share_read):
+        raise document.too_large("characters of text", limit)
