@@ -6,6 +6,7 @@ from pathlib import Path
 
 from bookwheel.ingest.document import Progress, Reader
 from bookwheel.ingest.formats import open_reader
+from bookwheel.ingest.tesseract import can_ocr
 from bookwheel.ingest.workers import Task, Workers
 from bookwheel.shelves import limits
 from bookwheel.shelves.errors import BookwheelError
@@ -55,5 +56,4 @@ def _draw(original: Path, page: int, figure: str, longest_side: int, progress: P
 
 
 def _opened(original: Path) -> closing[Reader]:
-    """As for OCR, or a scan would be refused. No page is recognised until its text is asked for."""
-    return closing(open_reader(original, original.suffix[1:], ocr=True))
+    return closing(open_reader(original, original.suffix[1:], ocr=can_ocr()))

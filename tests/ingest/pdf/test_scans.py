@@ -13,6 +13,7 @@ from reportlab.pdfbase import pdfmetrics
 from reportlab.pdfbase.ttfonts import TTFont
 
 from bookwheel.ingest.document import ScanError
+from bookwheel.ingest.drawing import draw_front, front_text
 from bookwheel.ingest.pdf.reader import PdfReader
 from bookwheel.shelves.blocks import plain
 from tests.ingest.pdf.setting import HEIGHT, PROSE, WIDTH, Press, body_of, wrapped
@@ -100,3 +101,11 @@ def test_a_page_is_pictured_at_the_size_asked_for_even_in_a_scan(press, scanned)
     with closing(PdfReader(set_pages(press, scanned, scanned), ocr=False)) as reader:
         picture = Image.open(io.BytesIO(reader.picture(2, "", 1400)))
     assert (picture.format, picture.size, picture.convert("L").getextrema()[0] < 99) == ("PNG", (1000, 1400), True)
+
+
+def test_without_tesseract_a_scan_is_drawn_and_asking_for_its_text_says_what_to_install(press, scanned, monkeypatch):
+    monkeypatch.setenv("PATH", "")
+    path = set_pages(press, scanned, scanned)
+    assert draw_front(path).startswith(b"\x89PNG")
+    with pytest.raises(ScanError, match="Install Tesseract"):
+        front_text(path)
