@@ -86,12 +86,6 @@ def starts_of(sizes: Array) -> Array:
     return np.concatenate([[0], np.cumsum(sizes, dtype=np.int64)])
 
 
-def ranges(firsts: Array, sizes: Array) -> Array:
-    """`range(first, first + size)` for each pair, end to end."""
-    shifts = (firsts + sizes - sizes.cumsum()).repeat(sizes)
-    return np.asarray(shifts + np.arange(len(shifts)))
-
-
 def compact(numbers: Array) -> Array:
     """Whole numbers from zero up, in the smallest type that holds them."""
     largest = int(numbers.max(initial=0))

@@ -6,7 +6,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from bookwheel.index.packed.batch import Array, Batch, Tokens, compact, joined_tokens, look_up, ranges, starts_of
+from bookwheel.index.packed.batch import Array, Batch, Tokens, compact, joined_tokens, look_up, starts_of
+from bookwheel.index.packed.runs import ranges
 from bookwheel.index.packed.vocabulary import Vocabulary
 
 

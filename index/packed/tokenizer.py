@@ -12,7 +12,8 @@ from typing import TypeVar
 import numpy as np
 
 from bookwheel.index import schema, words
-from bookwheel.index.packed.batch import KEY, Array, Batch, Tokens, compact, ranges, renumber, starts_of
+from bookwheel.index.packed.batch import KEY, Array, Batch, Tokens, compact, renumber, starts_of
+from bookwheel.index.packed.runs import ranges
 from bookwheel.index.schema import Document
 
 Thing = TypeVar("Thing")

@@ -4,8 +4,8 @@ import re
 
 import numpy as np
 
+from bookwheel.index.packed.runs import ranges
 from bookwheel.ingest.pdf.printed.calls import Array
-from bookwheel.ingest.pdf.printed.proofs import ranges
 from bookwheel.ingest.pdf.printed.words import Words
 
 _TEX_SIGNS = str.maketrans("60PXRZQY`", "\u0338′∑∑∫∫∏∏ℓ")
@@ -26,10 +26,10 @@ def is_gibberish(codes: Array, words: Words) -> Array:
     keys = words.font[suspects]
     order = keys.argsort(kind="stable")
     for group in np.split(suspects[order], np.flatnonzero(np.diff(keys[order])) + 1):
-        starts, ends = words.start[group], words.end[group]
+        starts, lengths = words.start[group], words.end[group] - words.start[group]
         # Symbols and notes of music stand alone, and letters in words.
-        if (ends - starts).sum() >= max(3 * words.is_spaced[group].sum(), _FEWEST_KINDS):
-            found[group] = _is_no_language(codes[ranges(starts, ends)].tobytes().decode("utf-32-le", "replace"))
+        if lengths.sum() >= max(3 * words.is_spaced[group].sum(), _FEWEST_KINDS):
+            found[group] = _is_no_language(codes[ranges(starts, lengths)].tobytes().decode("utf-32-le", "replace"))
     return found
 
 

@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 import numpy as np
 import pypdfium2.raw as pdfium
 
+from bookwheel.index.packed.runs import ranges
 from bookwheel.ingest.pdf.printed import calls
 from bookwheel.ingest.pdf.printed.calls import Array
 from bookwheel.ingest.pdf.printed.fonts import Fonts
@@ -93,20 +94,12 @@ def _words(codes: Array, characters: calls.Characters) -> tuple[Array, Array, Ar
     last = _changes(objects)[1:].nonzero()[0]
     last = last[ends[last] - starts[last] > 1]
     mixed = last[characters.objects(ends[last] - 1) != objects[last]]
-    inside = ranges(starts[mixed], ends[mixed])
+    inside = ranges(starts[mixed], ends[mixed] - starts[mixed])
     owners = characters.objects(inside)
     is_cut = _changes(owners)[:-1] & is_ink[inside - 1] & (owners != 0)
     starts, ends = (np.concatenate((edges, inside[is_cut])) for edges in (starts, ends))
     order = starts.argsort(kind="stable")
     return starts[order], np.sort(ends, kind="stable"), np.concatenate((objects, owners[is_cut]))[order]
-
-
-def ranges(starts: Array, ends: Array) -> Array:
-    """Every index from each start up to its end."""
-    lengths = ends - starts
-    indexes: Array = (ends - lengths.cumsum()).astype(np.int32).repeat(lengths)
-    indexes += np.arange(len(indexes), dtype=np.int32)
-    return indexes
 
 
 def _changes(values: Array) -> Array:

@@ -5,9 +5,9 @@ from enum import IntEnum
 
 import numpy as np
 
+from bookwheel.index.packed.runs import ranges
 from bookwheel.ingest.pdf.printed.calls import Array
 from bookwheel.ingest.pdf.printed.characters import mend_characters
-from bookwheel.ingest.pdf.printed.proofs import ranges
 from bookwheel.ingest.pdf.printed.words import Words
 
 
@@ -38,7 +38,7 @@ def texts_of(
     before = has_joint.astype(np.intp) + opens
     lengths = words.end - words.start + before + closes
     ends = lengths.cumsum()
-    text = codes.take(ranges(words.start - before, words.end + closes), mode="clip")
+    text = codes.take(ranges(words.start - before, lengths), mode="clip")
     odd = np.flatnonzero((text > 127) & (text < len(_AS_TYPED)))
     odd = odd[is_typed[ends.searchsorted(odd, "right")]]
     text[odd] = _AS_TYPED[text[odd]]

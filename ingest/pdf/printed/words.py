@@ -5,9 +5,10 @@ from dataclasses import dataclass, fields
 
 import numpy as np
 
+from bookwheel.index.packed.runs import ranges
 from bookwheel.ingest.pdf.printed.calls import Array
 from bookwheel.ingest.pdf.printed.fonts import Fonts
-from bookwheel.ingest.pdf.printed.proofs import Proof, ranges
+from bookwheel.ingest.pdf.printed.proofs import Proof
 from bookwheel.ingest.pdf.printed.shapes import Shape
 
 CJK = 0x2E80
@@ -56,11 +57,11 @@ class Words:
         heights = self.page * _PAGE_STRIDE + self.base
         order = heights.argsort(kind="stable")
         firsts, ends = (heights[order].searchsorted(pages * _PAGE_STRIDE + edge) for edge in (tops, bottoms))
-        ends = np.minimum(ends, firsts + _MOST_LEVEL)
+        sizes = np.minimum(ends - firsts, _MOST_LEVEL)
         for first in range(0, len(pages), _BANDS_AT_ONCE):
             some = np.arange(first, min(first + _BANDS_AT_ONCE, len(pages)))
-            words = order[ranges(firsts[some], ends[some])]
-            bands = some.repeat(ends[some] - firsts[some])
+            words = order[ranges(firsts[some], sizes[some])]
+            bands = some.repeat(sizes[some])
             yield bands[self.is_upright[words]], words[self.is_upright[words]]
 
 
