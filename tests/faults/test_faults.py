@@ -104,7 +104,7 @@ def test_no_worker_outlives_a_killed_parent(server):
 
 
 @pytest.mark.needs("unshare")
-@pytest.mark.parametrize("kilobytes", [200, 1200, 1500, 2400])
+@pytest.mark.parametrize("kilobytes", [200, 400, 550, 1300])
 def test_a_full_disk_is_a_clear_error_and_loses_nothing(tmp_path, kilobytes):
     (tmp_path / "library").mkdir()
     (big := tmp_path / "big.md").write_text("# Big\n\n" + "\n\n".join(f"Item w{n} is kept." for n in range(12_000)))
