@@ -20,7 +20,7 @@ lint: $(VENV)/.dev build/types
 	$(BIN)/lint-imports
 
 bench: $(VENV)/.dev
-	$(BIN)/python -m tests.benchmarks "$(BOOKS)" $(ONLY)
+	$(BIN)/python -m tests.benchmarks --books "$(BOOKS)" --large "$(LARGE)" --keep "$(KEEP)" $(ONLY)
 
 screenshots: $(VENV)/.dev
 	$(BIN)/python -m tests.screenshots

@@ -1,1 +1,1 @@
-"""`make bench BOOKS=folder [ONLY="search app"]`. docs/figures.md has the method."""
+"""`make bench BOOKS=folder LARGE=folder [KEEP=folder] [ONLY="search app"]`. docs/figures.md has the method."""

@@ -1,140 +1,101 @@
-"""Scratch libraries, stopwatches, and the questions that are asked."""
+"""The small and the large library, and the files that are made to try them with."""
 
 import itertools
 import json
 import os
 import random
-import re
-import sqlite3
-import subprocess
-import time
-from contextlib import closing, contextmanager
+import shutil
 from functools import cache, cached_property
-from statistics import median
-
-import psutil
+from typing import NamedTuple
 
 from bookwheel.ingest.folders import books_in
+from bookwheel.shelves.text import fingerprint
 from tests import making
-from tests.doing import BOOKWHEEL
+from tests.benchmarks import adding, samples
+from tests.benchmarks.user import User
 
-LARGE_BOOKS = 500
-
-
-def seconds(action, *arguments, **options):
-    start = time.perf_counter()
-    action(*arguments, **options)
-    return time.perf_counter() - start
+SIZES = ("small", "large")
+_PASSAGES = 100
 
 
-def typical(action, inputs):
-    return median(seconds(action, each) for each in inputs)
-
-
-def report(what, value, unit="ms", note=""):
-    print(f"{what:<58}{value * (1000 if unit == 'ms' else 1):>10.2f} {unit:<4}{note}", flush=True)
-
-
-def megabytes(pid):
-    return psutil.Process(pid).memory_info().rss / 2**20
-
-
-class User:
-    def __init__(self, folder):
-        self.folder = folder
-        (folder / ".git").mkdir(parents=True)
-        self.env = {
-            "PATH": os.environ["PATH"],
-            "LANG": "C.UTF-8",
-            "HOME": str(folder),
-            "BOOKWHEEL_HOME": str(folder / "library"),
-        }
-        self.env |= {"QT_QPA_PLATFORM": "offscreen", "TERM": "xterm-256color"}
-
-    def execute(self, *command, check=True, **options):
-        return subprocess.run(
-            list(map(str, command)), cwd=self.folder, env=self.env, capture_output=True, check=check, **options
-        )
-
-    def start(self, *command, **options):
-        return subprocess.Popen(list(map(str, command)), cwd=self.folder, env=self.env, **options)
-
-    def do(self, *arguments, check=True):
-        return self.execute(BOOKWHEEL, *arguments, check=check)
-
-    @cached_property
-    def pages(self):
-        with closing(sqlite3.connect(self.folder / "library/library.db")) as db:
-            rows = db.execute("SELECT book_id, number, blocks FROM pages JOIN texts USING (revision) ORDER BY 1, 2")
-            return [(book, page, "\n\n".join(block[1] for block in json.loads(blocks))) for book, page, blocks in rows]
-
-    @contextmanager
-    def server(self):
-        """Yields `call(tool, **arguments)`, and the process id."""
-        with self.start(BOOKWHEEL, "mcp", stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True) as process:
-
-            def send(**message):
-                print(json.dumps({"jsonrpc": "2.0", **message}), file=process.stdin, flush=True)
-                return json.loads(process.stdout.readline())["result"] if "id" in message else None
-
-            def call(tool, **arguments):
-                result = send(id=1, method="tools/call", params={"name": tool, "arguments": arguments})
-                assert not result.get("isError"), result
-
-            send(
-                id=0,
-                method="initialize",
-                params={
-                    "protocolVersion": "2025-11-25",
-                    "capabilities": {},
-                    "clientInfo": {"name": "b", "version": "1"},
-                },
-            )
-            send(method="notifications/initialized")
-            yield call, process.pid
+class Built(NamedTuple):
+    owner: User
+    """Has a copy of the library, so that nothing done in a run changes the one that is kept."""
+    cost: adding.Cost
+    kept: os.PathLike
+    """Where the library is kept, with what other engines have made of its pages."""
 
 
 class Bench:
-    def __init__(self, books, scratch):
+    def __init__(self, books, large, keep, scratch):
         self.books, self.scratch = books, scratch
-        self._users = itertools.count()
-        self.owner = cache(self._owner)
+        self._sources, self._keep = {"small": books, "large": large}, keep
+        self._numbers = itertools.count()
+        self.built, self.passages = cache(self._built), cache(self._passages)
+
+    def owner(self, size):
+        return self.built(size).owner
 
     def user(self):
-        return User(self.scratch / f"user-{next(self._users)}")
+        return User(self.new("user"))
 
-    def _owner(self, size):
-        """A user with the "small" or "large" library, and how long adding it took."""
-        user = self.user()
-        return user, seconds(user.do, "add", self.books if size == "small" else self.copies("large", LARGE_BOOKS))
+    def new(self, name):
+        """A path that nothing has used."""
+        return self.scratch / f"{next(self._numbers)}-{name}"
 
-    def copies(self, name, count):
-        """The books over and over. Bytes after a file's end make it another file, and readers ignore them."""
-        (folder := self.scratch / name).mkdir()
-        for number, source in zip(range(count), itertools.cycle(books_in(self.books))):
-            (folder / f"{number}{source.suffix}").write_bytes(source.read_bytes() + f"\n%{name}{number}\n".encode())
-        return folder
+    def _built(self, size):
+        assert self._sources[size], "Name the large library's documents: make bench BOOKS=folder LARGE=folder"
+        kept = self._keep / f"{size}-{fingerprint(str(self._sources[size]))}"
+        if not (record := kept / "cost.json").exists():
+            builder = self.user()
+            cost = adding.add(builder, self._sources[size])
+            builder.do("market", "remove", "starter")  # Its links lead to other people's servers.
+            (builder.home.root.parent / record.name).write_text(json.dumps(cost._asdict()))
+            builder.home.root.parent.rename(kept)
+        owner = self.user()
+        shutil.copytree(kept / "library", owner.home.root, copy_function=_copy_or_link)
+        os.sync()  # Or writing the copy out would slow the first rows.
+        return Built(owner, adding.Cost(**json.loads(record.read_text())), kept)
+
+    def _passages(self, size):
+        return samples.passages(self.owner(size), _PASSAGES)
 
     @cached_property
-    def passages(self):
-        """(book, page, thirty words in a row), drawn afresh for each run so that nothing can be tuned to them."""
-        worded = [(book, page, re.findall(r"\w+", text)) for book, page, text in self.owner("small")[0].pages]
-        drawn = random.sample([each for each in worded if len(each[2]) > 100], 100)
-        return [
-            (book, page, words[(start := random.randrange(len(words) - 30)) : start + 30])
-            for book, page, words in drawn
-        ]
-
-    @cached_property
-    def questions(self):
-        return [f"how do I {' '.join(random.sample(words, 7))}" for _, _, words in self.passages]
+    def texts(self):
+        """Of the small library's pages."""
+        return list(samples.texts(self.owner("small")))
 
     @cached_property
     def topics(self):
-        return [" ".join(words[:4])[:200] for _, _, words in self.passages]
+        return [passage.topic for passage in self.passages("small")]
+
+    @cached_property
+    def middling_pdf(self):
+        by_size = sorted(self.books.rglob("*.pdf"), key=lambda path: path.stat().st_size)
+        return by_size[len(by_size) // 2]
+
+    def copy(self, source, target):
+        """Bytes after a file's end make it another file, and readers ignore them."""
+        target.write_bytes(source.read_bytes() + f"\n%{target}\n".encode())
+        return target
+
+    def copies(self, name, count):
+        """A folder of the small library's books over and over, as files that no library has."""
+        (folder := self.new(name)).mkdir()
+        for number, source in zip(range(count), itertools.cycle(books_in(self.books))):
+            self.copy(source, folder / f"{number}{source.suffix}")
+        return folder
+
+    def leaflets(self, count):
+        """A folder of Markdown files, each with the text of one real page."""
+        (folder := self.new("leaflets")).mkdir()
+        for number, text in enumerate(random.choices(self.texts, k=count)):
+            (folder / f"{number}.md").write_text(f"# Leaflet {number}\n\n{text}", encoding="utf-8")
+        return folder
 
     def catalogue(self, size):
-        words = [word for _, _, passage in self.passages for word in passage]
+        """A feed whose listings are all new each time, at a path that depends on its size alone."""
+        words = [word for passage in self.passages("small") for word in passage.words]
         titles = (f"{' '.join(random.sample(words, 4))} {number}" for number in range(size))
         entries = (
             making.entry(title, "a.pdf", summary=" ".join(random.sample(words, 40)), author="Ada Marsh")
@@ -142,3 +103,9 @@ class Bench:
         )
         (path := self.scratch / f"catalogue-{size}.xml").write_bytes(making.feed(*entries))
         return path
+
+
+def _copy_or_link(source, target):
+    """An original is never written to, so one file can serve both libraries."""
+    is_original = os.path.basename(os.path.dirname(source)) == "originals"
+    (os.link if is_original else shutil.copy2)(source, target)

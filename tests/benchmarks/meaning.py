@@ -1,53 +1,50 @@
-"""Search by meaning: what embedding costs, and the server's speed and memory on the large library."""
+"""Search by meaning. The model and the pieces are real; the vectors are synthetic, since real ones would take hours."""
 
 import os
 import random
+import shutil
 import time
 
 import numpy as np
 
-from bookwheel.app.librarian.library import Library
-from bookwheel.app.librarian.market import starter
 from bookwheel.app.librarian.meaning import choice, portions
 from bookwheel.index.meaning.store import in_bytes
-from bookwheel.shelves.home import Home
-from tests.benchmarks.bench import megabytes, report, seconds, typical
+from tests.benchmarks.steps import Step, command, server_memory, take, tool
 
 
 def meaning(bench):
-    """The model and the pieces are real. The vectors are synthetic, since 100,000 pages would take hours."""
-    user, _ = bench.owner("large")
-    with Library(Home(user.folder / "library")) as library:
-        chosen = _borrow_model(bench, library)
-        model = choice.model(library, chosen)
-        report("embedding a page, CPU time", _cost_of_a_page(library, model))
-        pieces = _make_up_vectors(library, chosen, np.mean([*map(model.query, bench.questions)], axis=0))
-    print(f"{len(user.pages):,} pages, with synthetic vectors for their {pieces:,} pieces")
-    with user.server() as (call, pid):
-        report("MCP search by meaning, the first", seconds(call, "search", query="how to warm up"))
-        times = sorted(seconds(call, "search", query=text) for text in bench.questions)
-        report("MCP search by meaning", times[len(times) // 2], note=f"95th percentile {1000 * times[-5]:.0f} ms")
-        threes = [random.sample(bench.questions, 3) for _ in range(30)]
-        report("  with three wordings", typical(lambda wordings: call("search", query=wordings), threes))
-        report("MCP scout by meaning", typical(lambda text: call("scout", topic=text), bench.topics))
-        report("MCP server's memory, with meaning", megabytes(pid), "MB")
-    report("command search by meaning", typical(lambda text: user.do("search", text), bench.questions[:5]))
-    user.do("meaning", "off", "--forget")
-
-
-def _borrow_model(bench, library):
-    """From a new user, since turning meaning on in the large library would begin to embed it."""
+    # The model comes from a new user, since turning meaning on in a full library would begin to embed it.
     lender = bench.user()
     lender.env = {**os.environ, **lender.env}
+    lender.do("market", "remove", "starter")
     lender.do("meaning", "on", "--wait")
-    (lender.folder / "library/meaning").rename(choice.folder(library))
-    starter.ensure(library)
-    return choice.current(library)
+    steps = (
+        Step("Pieces with synthetic vectors", lambda trial: _turn_on(trial, lender), unit=""),
+        Step("Embedding a page, CPU time", _cost_of_a_page),
+        tool("search", "by meaning", query="QUESTION"),
+        tool("search", "by meaning, three wordings", query=["QUESTION"] * 3, times=30),
+        tool("scout", "by meaning", topic="TOPIC"),
+        server_memory("with meaning"),
+        command("search QUESTION", "by meaning"),
+        command("meaning status"),
+        command("meaning off --forget"),
+    )
+    take(steps, bench)
 
 
-def _cost_of_a_page(library, model):
-    drawn = random.sample([*portions.of_books(library).values()], 10)
-    texts = [passage.text for portion in drawn for passage in portions.passages(library, portion)]
+def _turn_on(trial, lender):
+    with trial.owner.library() as library:
+        shutil.copytree(lender.home.root / "meaning", choice.folder(library))
+        chosen = choice.current(library)
+        queries = [choice.model(library, chosen).query(passage.question()) for passage in trial.passages]
+        return _make_up_vectors(library, chosen, np.mean(queries, axis=0))
+
+
+def _cost_of_a_page(trial):
+    with trial.owner.library() as library:
+        model = choice.model(library, choice.current(library))
+        drawn = random.choices([*portions.of_books(library).values()], k=10)
+        texts = [passage.text for portion in drawn for passage in portions.passages(library, portion)]
     start = time.process_time()
     for text in random.sample(texts, tried := min(len(texts), 200)):
         model.passage(text)

@@ -1,28 +1,35 @@
-"""Other engines on the same pages. Each gives a function that returns five ranked hits with snippets."""
+"""Other engines. Each indexes the pages, unless its folder has them, and gives a search for five hits with snippets."""
 
 import re
+import shutil
 import sqlite3
 
+from whoosh.analysis import STOP_WORDS
 
-def fts5(pages, folder):
+_ASKING = frozenset(("how", "do", "i"))
+
+
+def fts5(texts, folder):
     db = sqlite3.connect(folder / "fts5.db")
-    with db:
-        db.execute("CREATE VIRTUAL TABLE pages USING fts5(text, tokenize=porter)")
-        db.executemany("INSERT INTO pages VALUES (?)", ((text,) for _, _, text in pages))
+    db.execute("CREATE VIRTUAL TABLE IF NOT EXISTS pages USING fts5(text, tokenize=porter)")
+    if not db.execute("SELECT 1 FROM pages LIMIT 1").fetchall():
+        with db:
+            db.executemany("INSERT INTO pages VALUES (?)", ((text,) for text in texts()))
     query = "SELECT snippet(pages, 0, '', '', '', 40) FROM pages(?) ORDER BY rank LIMIT 5"
     return lambda question: db.execute(query, (" OR ".join(f'"{word}"' for word in words(question)),)).fetchall()
 
 
-def tantivy(pages, folder):
+def tantivy(texts, folder):
     import tantivy
 
     schema = tantivy.SchemaBuilder().add_text_field("text", stored=True, tokenizer_name="en_stem").build()
-    (folder / "tantivy").mkdir()
+    (folder / "tantivy").mkdir(exist_ok=True)
     index = tantivy.Index(schema, str(folder / "tantivy"))
-    with index.writer() as writer:
-        for _, _, text in pages:
-            writer.add_document(tantivy.Document(text=text))
-    index.reload()
+    if not index.searcher().num_docs:
+        with index.writer() as writer:
+            for text in texts():
+                writer.add_document(tantivy.Document(text=text))
+        index.reload()
     searcher = index.searcher()
 
     def search(question):
@@ -35,21 +42,24 @@ def tantivy(pages, folder):
     return search
 
 
-def stock_whoosh(pages, folder):
-    from whoosh import analysis, fields, index, qparser
+def recoll_user(bench, folder):
+    """Someone whose Recoll is set to index that folder, or None if it is not installed."""
+    if not shutil.which("recollindex"):
+        return None
+    user = bench.user()
+    (user.folder / "recoll.conf").write_text(f"topdirs = {folder}\nloglevel = 1\nnoaspell = 1\n")
+    user.env["PATH"] = "/usr/bin:/bin"  # Its helpers need the system's Python.
+    return user
 
-    (folder / "whoosh").mkdir()
-    stock = index.create_in(
-        str(folder / "whoosh"), fields.Schema(text=fields.TEXT(analysis.StemmingAnalyzer(), stored=True))
-    )
-    with stock.writer() as writer:
-        for _, _, text in pages:
-            writer.add_document(text=text)
-    searcher, parser = stock.searcher(), qparser.QueryParser("text", stock.schema, group=qparser.OrGroup)
-    return lambda question: [
-        hit.highlights("text") for hit in searcher.search(parser.parse(" ".join(words(question))), limit=5)
-    ]
+
+def recoll_index(user):
+    user.execute("recollindex", "-c", user.folder, "-z")
 
 
 def words(question):
     return re.findall(r"\w+", question.lower())
+
+
+def without_stop_words(question):
+    """FTS5 has no stop words of its own, and they are most of its work."""
+    return " ".join(word for word in words(question) if word not in STOP_WORDS | _ASKING) or question

@@ -7,7 +7,7 @@ import time
 import pypdfium2
 
 from bookwheel.shelves.blocks import markdown
-from tests.benchmarks.bench import report
+from tests.benchmarks.timing import report
 from tests.ingest.pdf.setting import body_of
 
 _BOOKS, _PAGES = 8, 20

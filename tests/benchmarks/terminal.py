@@ -15,7 +15,7 @@ from contextlib import contextmanager
 from statistics import median, quantiles
 
 from bookwheel.app.tui.watching import KEYS_FIRST_SECONDS
-from tests.benchmarks.bench import megabytes, report
+from tests.benchmarks.timing import megabytes, report
 from tests.doing import BOOKWHEEL
 
 EMPTY_APP = """
@@ -100,7 +100,7 @@ def time_keys(press, when):
 def app(bench):
     user = bench.user()
     (leaflets := bench.scratch / "leaflets").mkdir()
-    texts = [text for _, _, text in random.choices(bench.owner("small")[0].pages, k=1999)]
+    texts = random.choices(bench.texts, k=1999)
     (leaflets / "long.md").write_text("\n\n".join(["# Long Read", *texts[:200]]), encoding="utf-8")
     for number, text in enumerate(texts):
         (leaflets / f"{number}.md").write_text(f"# Leaflet {number}\n\n{text}", encoding="utf-8")
@@ -122,13 +122,12 @@ def app(bench):
         time.sleep(3)
         time_keys(press, " during an import")
     assert b"running" in user.do("job", "list").stdout, "the import ended too soon to count"
-    while b"running" in user.do("job", "list").stdout:
-        time.sleep(2)
+    user.do("job", "cancel", "--all")
 
 
 def app_search(bench):
     for size in ("small", "large"):
-        with running(bench.owner(size)[0], b"Pages", BOOKWHEEL) as (press, pid, _):
+        with running(bench.owner(size), b"Pages", BOOKWHEEL) as (press, pid, _):
             press("f")
             time.sleep(1)
             taken = [press(key) for topic in bench.topics[:6] for key in topic[:20].strip() + "\x15"]
