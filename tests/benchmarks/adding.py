@@ -26,12 +26,12 @@ class Cost(NamedTuple):
 
 
 def add(user, *sources):
-    """A book that is refused is left out, so that a large folder need not be flawless."""
+    """A book that is refused is left out. So is OCR, since a few scans would outweigh all the rest."""
     before, used, peaks = _page_counts(user), Counter(), Counter()
     start = time.perf_counter()
     with (
         tempfile.TemporaryFile() as said,
-        user.start(BOOKWHEEL, "add", *sources, stdout=said, stderr=subprocess.STDOUT) as runner,
+        user.start(BOOKWHEEL, "add", "--no-ocr", *sources, stdout=said, stderr=subprocess.STDOUT) as runner,
     ):
         while runner.poll() is None:
             _look_at(runner.pid, used, peaks)

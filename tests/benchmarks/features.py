@@ -71,9 +71,9 @@ SHELVES = (
     command("market unpublish SITE"),
     command("shelf delete Trusted"),
     given("add FOLDER --shelf Team", by="teammate"),
-    given("market publish SAVED --shelf Team", by="teammate"),
+    given("market publish SENT --shelf Team", by="teammate"),
     given("market approve --all", by="teammate"),
-    command("market add SAVED", "a team's site"),
+    command("market add SENT", "a team's site"),
     command("market shelves"),
     command("market subscribe team", "5 books"),
     command("market unsubscribe team"),
@@ -113,9 +113,11 @@ MARKET = (
     command("gap merge GAP TWIN"),
     command("gap resolve GAP"),
     command("gap export SAVED"),
-    command("gap import SAVED", "by a teammate", by="teammate"),
+    given("gap report TOPIC", by="teammate"),
+    given("gap export SENT", by="teammate"),
+    command("gap import SENT"),
     command("add FILE", "with 50 gaps to review"),
-    command("market remove FEED_ID"),
+    command("market remove CATALOGUE"),
 )
 
 AGENTS = (

@@ -69,7 +69,10 @@ class Trial:
     twin = property(lambda self: self._gaps[1]["gap"])
     _gaps = cached_property(lambda self: self.owner.ask("gap", "list"))
     free = property(lambda self: next(self._free_listings))
-    feed_id = property(lambda self: self.owner.ask("market", "catalogues")[-1]["catalogue"])
+
+    @property
+    def catalogue(self):
+        return max(self.owner.ask("market", "catalogues"), key=lambda each: each["listings"])["catalogue"]
 
     @cached_property
     def _free_listings(self):
@@ -83,6 +86,7 @@ class Trial:
     handbook = property(lambda self: self._bench.leaflets(100))
     png = property(lambda self: self._bench.new("page.png"))
     saved = cached_property(lambda self: self._bench.new("saved"))
+    sent = cached_property(lambda self: self._bench.new("sent"))
     site = cached_property(lambda self: self._bench.new("site"))
 
     @property
