@@ -23,12 +23,14 @@ def main(home: Home, work: str) -> None:
 
 
 def _run_queue(home: Home) -> None:
-    from bookwheel.app.librarian.imports import runner
+    from bookwheel.app.librarian.imports import jobs, runner
     from bookwheel.app.librarian.library import Library
 
-    # One at a time, since each uses every core.
-    with FileLock(home.root / "background.lock"), Library(home) as library:
-        runner.run(library)
+    with Library(home) as library:
+        if accepted := jobs.unclaimed_downloads(library):  # Somebody is waiting for these.
+            runner.run(library, accepted)
+        with FileLock(home.root / "background.lock"):  # One at a time, since each uses every core.
+            runner.run(library)
 
 
 def _embed(home: Home) -> None:

@@ -2,17 +2,19 @@
 
 import json
 import tempfile
+import time
 from contextlib import suppress
 from datetime import timedelta
 from pathlib import Path
 
 import pytest
+from filelock import FileLock
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from sqlalchemy import update
 
 from bookwheel.app.librarian.books import holdings
-from bookwheel.app.librarian.imports import jobs, runner
+from bookwheel.app.librarian.imports import background, jobs, runner
 from bookwheel.app.librarian.library import Library
 from bookwheel.app.librarian.market import catalogues, gap_files, gaps, offers
 from bookwheel.app.librarian.projects import auto_mode, notebooks, recommending
@@ -207,3 +209,15 @@ def test_a_refusal_quotes_the_offers_note_which_can_hold_a_books_words(library, 
     failed = accept(library, offer(library, project, "alpine-cheese"))
     with pytest.raises(BookwheelError, match=r'already failed\. Its note is ".*Tidal Mills.*"'):
         offers.decline(library, failed.offer)
+
+
+def test_an_accepted_book_does_not_wait_for_a_long_import(library, project, tmp_path):
+    stock_market(library, tmp_path)
+    card = offer(library, project, "tidal-mills")
+    offers.accept(library, card.offer, by_human=True)
+    with FileLock(library.home.root / "background.lock"):
+        background.start(library)
+        deadline = time.monotonic() + 120
+        while offers.find(library, card.offer).state == "accepted" and time.monotonic() < deadline:
+            time.sleep(0.1)
+        assert offers.find(library, card.offer).state == "fulfilled"

@@ -50,6 +50,12 @@ def count_unclaimed(library: Library) -> int:
         return len(unclaimed(library, session))
 
 
+def unclaimed_downloads(library: Library) -> list[int]:
+    """Of offers that have been accepted."""
+    with library.db.read() as session:
+        return [job.id for job in unclaimed(library, session) if job.kind == JobKind.LISTED]
+
+
 def reports(library: Library, ids: Collection[int] | None = None) -> list[JobReport]:
     """These jobs in order, or else the recent ones: first those that need the user, then those under way."""
     query = select(Job, Book.title).outerjoin(Book, Book.id == Job.book_id)
