@@ -48,6 +48,7 @@ class Snapshot:
 
     def __init__(self, readers: Sequence[Any]) -> None:
         self.searcher = Searcher(MultiReader(list(readers)) if readers else EmptyReader(schema.DOCUMENTS))
+        self._readers = readers
         self._segments = [contents_of(reader) for reader in readers]
         self._bases = starts_of(np.array([segment.size for segment in self._segments]))
         self._norms: dict[str, Array] = {}
@@ -64,6 +65,11 @@ class Snapshot:
     def follows(self) -> Array:
         """For each document but the first, whether it is the next page of the one before."""
         return np.asarray((np.diff(self.groups) == 0) & (np.diff(self.numbers) == 1))
+
+    def around(self, revision: int) -> "Snapshot":
+        """Only the segments that have this revision, for a look at one book that needs no word's rarity to be exact."""
+        pairs = zip(self._readers, self._segments, strict=True)
+        return Snapshot([reader for reader, segment in pairs if revision in segment.columns[schema.REVISION]])
 
     def release_memory(self) -> None:
         """Leave a large index's pages to the system's cache. On 100,000 pages, a server would keep 350 MB."""

@@ -38,10 +38,11 @@ def quote(library: Library, book: str, quotation: str) -> Quotation:
     now = indexing.searchable(library)
     if found.revision not in now.snapshot.group_of:
         raise BookwheelError(f"{found.book} is still being indexed.", "Try again in a moment.")
+    snapshot = now.snapshot.around(found.revision)
     candidates = dict.fromkeys(
         page.number
         for query in (parse(f'"{max(quotations.pieces(bare), key=len)[:1900]}"'), loose)
-        for page in PageRanking(now.snapshot, now.titles, query, _CANDIDATES, {found.revision}).pages
+        for page in PageRanking(snapshot, now.titles, query, _CANDIDATES, {found.revision}).pages
     )
     around = (pages.between(library, found, number - 1, number + 1) for number in candidates)
     stored = {page.number: page for neighbours in around for page in neighbours}
