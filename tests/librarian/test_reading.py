@@ -65,9 +65,9 @@ def test_following_next_gives_the_whole_book_once(stocked, monkeypatch, cap):
 def test_any_page_range_lies_in_the_book_or_is_refused(typed):
     labels = [None, "i", "ii", "1", "2", "A-1", "1"]
     with suppress(BookwheelError):
-        ranges = page_ranges.parse(typed, labels)
+        ranges = page_ranges.parse(typed, len(labels), labels.copy)
         assert all(1 <= each.first <= each.last <= len(labels) for each in ranges)
-        assert page_ranges.parse(",".join(map(str, ranges)), labels) == ranges
+        assert page_ranges.parse(",".join(map(str, ranges)), len(labels), labels.copy) == ranges
 
 
 def test_a_definition_is_read_by_its_name_and_stays_out_of_the_contents(library, tmp_path):
@@ -81,3 +81,9 @@ def test_a_definition_is_read_by_its_name_and_stays_out_of_the_contents(library,
         assert reading.read(library, "tidal-mills", section=name).pages[0].text == "mill.Gate.shut()\n\nHolds the pond."
     assert "Lets the tide in." in reading.read(library, "tidal-mills", section="§ 4.2").pages[0].text
     assert [entry.title for entry in outline.contents(library, "tidal-mills")] == ["4.2 Gates", "4.3 Ponds"]
+    assert [entry.title for entry in outline.contents(library, "tidal-mills", "4.2")][1:] == [
+        "mill.Gate.open",
+        "mill.Gate.shut",
+    ]
+    with pytest.raises(BookwheelError, match=r"Did you mean .mill\.Gate\.shut"):
+        reading.read(library, "tidal-mills", section="mill.Gate.shot\udc80%")

@@ -6,7 +6,8 @@ p.162   pp. 12-14   xii   numbers as printed
 """
 
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from functools import cache
 from typing import NamedTuple
 
 from bookwheel.shelves.errors import BookwheelError
@@ -27,26 +28,31 @@ class Range(NamedTuple):
         return start if self.first == self.last else f"{start}-{self.last}"
 
 
-def parse(typed: str, labels: Sequence[str | None]) -> list[Range]:
-    """`labels` holds each page's printed number, and so says how many pages there are."""
+def parse(typed: str, pages: int, load_labels: Callable[[], Sequence[str | None]]) -> list[Range]:
+    """Each page's printed number is loaded only if one is asked for."""
     pieces = re.sub(r"\.\.|[–—]", "-", "".join(typed[:2000].split())).strip(",").split(",")
     if len(pieces) > _MOST_RANGES or len(typed) > 2000:
         raise BookwheelError(f"That is more than {_MOST_RANGES} ranges of pages.", "Read them in several calls.")
     is_printed = bool(_PRINTED.fullmatch(pieces[0]))
-    ranges = [_range(piece, labels, is_printed=is_printed) for piece in pieces]
+    labels = cache(load_labels)
+    ranges = [(not is_printed and _positions(piece, pages)) or _printed(piece, labels()) for piece in pieces]
     for found in ranges:
         if not 1 <= found.first <= found.last:
             raise BookwheelError(
-                f"The book has pages 1 to {len(labels)}, so {quoted(typed, 40)} names none.",
+                f"The book has pages 1 to {pages}, so {quoted(typed, 40)} names none.",
                 "Give a range within that, the lower number first. A printed number is written like p.12.",
             )
     return ranges
 
 
-def _range(piece: str, labels: Sequence[str | None], *, is_printed: bool) -> Range:
-    if not is_printed and (found := _POSITIONS.fullmatch(piece)):
-        end = int(found[4]) if found[4] else len(labels) if found[3] else int(found[1])
-        return Range(int(found[1]), min(end, len(labels)), int(found[2] or 0))
+def _positions(piece: str, pages: int) -> Range | None:
+    if not (found := _POSITIONS.fullmatch(piece)):
+        return None
+    end = int(found[4]) if found[4] else pages if found[3] else int(found[1])
+    return Range(int(found[1]), min(end, pages), int(found[2] or 0))
+
+
+def _printed(piece: str, labels: Sequence[str | None]) -> Range:
     printed = found[1] if (found := _PRINTED.fullmatch(piece)) else piece
     known = {label.casefold() for label in labels if label}
     # A label may have a hyphen of its own, as in A-3.

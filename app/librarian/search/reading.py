@@ -50,7 +50,7 @@ def read(
     """With both `pages` and `section`, those pages of that section. With a `project`, the read can count as a hit."""
     found = access.owned_or_offered(library, book, project)
     extent = outline.extent(library, found, section)
-    ranges = page_ranges.parse(pages, _labels(library, found)) if pages else [Range(1, found.pages)]
+    ranges = _ranges(library, found, pages) if pages else [Range(1, found.pages)]
     shown, rest = _collect(library, found, _clipped(ranges, extent), extent)
     numbers = [page.page for page in shown]
     own = notes.on_pages(library, ((found.book, number) for number in numbers))
@@ -68,13 +68,17 @@ def page(library: Library, book: str, number: int) -> StoredPage:
 
 def position_of(library: Library, book: str, typed: str) -> int:
     """Of the page with this printed number or, in a book that prints none, with this position."""
-    labels = _labels(library, holdings.find(library, book))
-    return page_ranges.parse(f"p.{typed}" if any(labels) and typed.isdecimal() else typed, labels)[0].first
+    found = holdings.find(library, book)
+    return position_given(library, found, f"p.{typed}" if typed.isdecimal() and any(_labels(library, found)) else typed)
 
 
 def position_given(library: Library, book: OwnedBook, typed: str) -> int:
     """Of the first page that a read of these `pages` would give."""
-    return page_ranges.parse(typed, _labels(library, book))[0].first
+    return _ranges(library, book, typed)[0].first
+
+
+def _ranges(library: Library, book: OwnedBook, typed: str) -> list[Range]:
+    return page_ranges.parse(typed, book.pages, lambda: _labels(library, book))
 
 
 def _labels(library: Library, book: OwnedBook) -> list[str | None]:
