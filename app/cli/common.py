@@ -81,9 +81,8 @@ def report_jobs(reports: Sequence["JobReport"], as_json: bool) -> None:
 
     told = [each for each in reports if each.reason != CANCELLED]
     rows = [(each.status, each.book, each.title or each.source) for each in told]
-    output.table(
-        as_json, reports, "Status,Book,Title", rows, "Nothing was added." if reports else "There was nothing to do."
-    )
+    if_none = "Nothing was added." if reports else "There was nothing to do."
+    output.table(as_json, reports, "Status,Book,Title", rows, if_none)
     if cancelled := len(reports) - len(told):
         output.warn(f"Cancelled: {counted(cancelled, 'file')}.")
     for each in told:

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from bookwheel.app.cli import gaps, output, publishing, subscribing
+from bookwheel.app.cli import output, publishing, subscribing
 from bookwheel.app.cli.common import group, library, project
 from bookwheel.app.cli.offers import finish
 from bookwheel.app.cli.output import Json
@@ -19,7 +19,6 @@ if TYPE_CHECKING:
     from bookwheel.app.librarian.projects.suggestions import Suggestion
 
 commands = typer.Typer()
-commands.add_typer(gaps.commands)
 market = group(commands, "market", "Catalogues: browse them, get books from them, publish your own.")
 market.add_typer(subscribing.commands)
 market.add_typer(publishing.commands)

@@ -14,6 +14,7 @@ from bookwheel.app.cli import (
     agent,
     books,
     curating,
+    gaps,
     jobs,
     market,
     meaning,
@@ -38,6 +39,21 @@ Examples:
   bookwheel search "how do I trap a signal in bash"
   bookwheel setup claude-code && bookwheel auto on
 """
+_IN_THE_ORDER_OF_HELP = (
+    books,
+    jobs,
+    searching,
+    meaning,
+    reading,
+    notes,
+    curating,
+    gaps,
+    market,
+    offers,
+    agent,
+    recall,
+    upkeep,
+)
 
 
 class Faces(NamedTuple):
@@ -68,7 +84,7 @@ def build(faces: Faces) -> typer.Typer:
         """Serve the agent's tools over standard input and output."""
         faces.serve()
 
-    for module in (books, jobs, searching, meaning, reading, notes, curating, market, offers, agent, recall, upkeep):
+    for module in _IN_THE_ORDER_OF_HELP:
         app.add_typer(module.commands)
     return app
 
@@ -100,10 +116,8 @@ def _status_of(app: typer.Typer) -> int:
     except typer.TyperException as error:
         message = getattr(error, "format_message", error.__str__)()
         command = getattr(getattr(error, "ctx", None), "command_path", "bookwheel")
-        output.refuse(
-            BookwheelError(message.rstrip() + "." * (message.rstrip()[-1:] not in ".?"), f"See `{command} --help`."),
-            as_json="--json" in sys.argv,
-        )
+        cause = message if message.endswith((".", "?")) else f"{message}."
+        output.refuse(BookwheelError(cause, f"See `{command} --help`."), as_json="--json" in sys.argv)
         return 2
     except BrokenPipeError:
         raise
