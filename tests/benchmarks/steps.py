@@ -69,7 +69,7 @@ def take(steps, bench):
         for step in steps:
             with surviving(step.what):
                 figures = [median(map(partial(_once, step), [trial] * step.times)) for trial in trials]
-                if step.unit:
+                if step.unit is not None:
                     compare(step.what, *figures, step.unit)
 
 
