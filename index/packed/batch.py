@@ -76,7 +76,7 @@ def look_up(ordered: Array, wanted: Array) -> Array:
     if not len(ordered):
         return np.full(len(wanted), -1)
     # Given a wider type, NumPy would convert the whole of `ordered` for each search.
-    places = ordered.searchsorted(wanted.astype(ordered.dtype, copy=False))
+    places: Array = ordered.searchsorted(wanted.astype(ordered.dtype, copy=False))
     places[ordered.take(places, mode="clip") != wanted] = -1
     return places
 

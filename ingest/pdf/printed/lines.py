@@ -113,7 +113,7 @@ def _half_a_column(words: Words, firsts: Array) -> Array:
     steps = np.add.reduceat(words.end - words.start - 1, firsts).clip(1)
     column = np.add.reduceat((words.right - words.left - words.first_width) / words.size, firsts) / steps
     letter = np.minimum.reduceat(words.first_width / words.size, firsts)
-    return np.where(column > 1.04 * letter, 0.62 * column, 0.2)
+    return np.asarray(np.where(column > 1.04 * letter, 0.62 * column, 0.2))
 
 
 def _tracking(words: Words, gap: Array, firsts: Array, characters: Array) -> Array:
@@ -121,7 +121,7 @@ def _tracking(words: Words, gap: Array, firsts: Array, characters: Array) -> Arr
     gaps = np.add.reduceat(words.is_spaced, firsts, dtype=np.intp) - 1
     widest, mean = np.maximum.reduceat(gap, firsts), np.add.reduceat(gap, firsts) / gaps.clip(1)
     is_tracked = (gaps >= 4) & (characters > 0) & (characters < 2.2 * gaps) & (widest > 1.6 * mean)
-    return np.where(is_tracked, (widest + mean) / 2, -np.inf)
+    return np.asarray(np.where(is_tracked, (widest + mean) / 2, -np.inf))
 
 
 def _are_spaced(codes: Array, words: Words, gap: Array, settings: Array, narrowest: Array) -> Array:
