@@ -3,6 +3,8 @@
 import os
 import time
 from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 
 from bookwheel.app.agent import checkup, clients
 from bookwheel.app.librarian.library import Library
@@ -37,17 +39,20 @@ def check_contract(library: Library, project: Project) -> Iterator[Result]:
 
 
 def check_clients(_library: Library, project: Project) -> Iterator[Result]:
-    is_on, results = auto_mode.state_of(project).is_on, list[Result]()
-    for name in clients.NAMES:
-        try:
-            found = checkup.examine(clients.client(name), project)
-        except BookwheelError as error:
-            results.append((Health.BROKEN, f"{name}: {error.cause}", error.next_step))
-        else:
-            results += _results_of(name, found) if found else ()
+    is_on = auto_mode.state_of(project).is_on
+    with ThreadPoolExecutor() as threads:  # Each waits for a server of its own to start.
+        results = [result for some in threads.map(partial(_check_client, project), clients.NAMES) for result in some]
     yield from results or [
         (Health.BROKEN if is_on else Health.NOTE, "No agent is connected.", "`bookwheel setup claude-code`")
     ]
+
+
+def _check_client(project: Project, name: str) -> list[Result]:
+    try:
+        found = checkup.examine(clients.client(name), project)
+    except BookwheelError as error:
+        return [(Health.BROKEN, f"{name}: {error.cause}", error.next_step)]
+    return list(_results_of(name, found)) if found else []
 
 
 def _results_of(name: str, found: checkup.Checkup) -> Iterator[Result]:
