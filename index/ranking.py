@@ -19,7 +19,7 @@ _CANDIDATES = 25
 _PASSAGE_WORDS = 100
 _ARTICLES = np.array(ARTICLES, KEY)
 
-# Shares of a term's weight. docs/figures.md says how they were chosen.
+# Shares of a term's weight. They were tuned on model-labelled questions; docs/index.md says what each is for.
 _HEADING = 0.35
 _TITLE = 1.0
 _IMPLIED = 1.5
