@@ -10,6 +10,11 @@ def _declare_dependencies(trial):
     return (trial.owner.folder / "requirements.txt").write_text("\n".join(sorted(names)[:50]))
 
 
+def _judge_the_export(trial):
+    path = trial.owner.folder / trial.filled("SAVED")
+    return path.write_text(path.read_text().replace('"needs": null', '"needs": []'))
+
+
 READING = (
     tool("contents", "the titles", times=10),
     tool("contents", "of a book", book="BOOK"),
@@ -132,6 +137,7 @@ AGENTS = (
     command("recall sample"),
     command("recall label DECISION 0.md"),
     command("recall export SAVED"),
+    Step("judging the export", _judge_the_export, unit=None),
     command("recall import SAVED"),
     command("recall report"),
     command("recall replay"),
