@@ -5,12 +5,10 @@ import sqlite3
 import threading
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from functools import partial
 from pathlib import Path
 from typing import Any
 
 from sqlalchemy import URL, Connection, Executable, create_engine, event, text
-from sqlalchemy.engine import ExceptionContext
 from sqlalchemy.orm import Session
 
 from bookwheel.shelves import packing
@@ -40,7 +38,7 @@ class Database:
             json_serializer=_to_json,
         )
         event.listen(self.engine, "connect", _configure)
-        event.listen(self.engine, "handle_error", partial(_explain, path))
+        event.listen(self.engine, "handle_error", lambda context: _explain(path, context.original_exception))
         self._watcher: Connection | None = None
         self._watching = threading.Lock()
 
@@ -65,7 +63,11 @@ class Database:
         """Changes whenever anyone commits. SQLite counts only other connections' commits, so one is kept for this."""
         with self._watching:
             self._watcher = self._watcher or self.engine.connect()
-            return int(self._watcher.exec_driver_sql("PRAGMA data_version").scalar_one())
+            try:  # Every cached value asks, and SQLAlchemy's result would cost ten times what SQLite does.
+                return int(self._watcher.connection.execute("PRAGMA data_version").fetchone()[0])
+            except sqlite3.Error as error:
+                _explain(self.path, error)
+                raise
 
     def check(self) -> None:
         """Raises if the file is damaged. SQLite has no checksums, but each page's blocks have one."""
@@ -117,7 +119,6 @@ def _configure(connection: sqlite3.Connection, _record: object) -> None:
     connection.create_function("is_whole", 1, packing.is_whole)
 
 
-def _explain(path: Path, context: ExceptionContext) -> None:
-    error = context.original_exception
+def _explain(path: Path, error: BaseException) -> None:
     if next_step := _NEXT_STEPS.get(getattr(error, "sqlite_errorcode", 0) & 0xFF):
         raise BookwheelError(f"The database {path} cannot be used: {error}.", next_step)
