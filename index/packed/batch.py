@@ -83,7 +83,9 @@ def look_up(ordered: Array, wanted: Array) -> Array:
 
 def starts_of(sizes: Array) -> Array:
     """Where runs of these sizes start when laid end to end, and where the last one ends."""
-    return np.concatenate([[0], np.cumsum(sizes, dtype=np.int64)])
+    starts = np.zeros(len(sizes) + 1, np.int64)
+    sizes.cumsum(dtype=np.int64, out=starts[1:])
+    return starts
 
 
 def compact(numbers: Array) -> Array:

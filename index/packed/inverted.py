@@ -2,6 +2,7 @@
 
 import mmap
 from collections.abc import Mapping, Sequence
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -81,16 +82,16 @@ class InvertedField(NamedTuple):
             return docs, docs
         which, rows, positions = self._occurrences(found, docs)
         # Where the phrase would start, by each occurrence of each of its terms.
-        starts, *others = np.split((rows << 32) + positions - which, which.searchsorted(np.arange(1, len(terms))))
+        places, edges = (rows << 32) + positions - which, which.searchsorted(range(len(terms) + 1)).tolist()
+        starts, *others = (places[first:end] for first, end in pairwise(edges))
         for other in others:
             starts = starts[look_up(other, starts) >= 0]
         return docs[starts >> 32], starts & 0xFFFFFFFF
 
     def count_after(self, terms: Array, docs: Array, positions: Array) -> int:
         """How many of these positions come straight after one of the terms. They must be in order."""
-        distinct = np.unique(docs)
-        _, rows, earlier = self.occurrences(terms, distinct)
-        return int((look_up((docs << 32) + positions, (distinct[rows] << 32) + earlier + 1) >= 0).sum())
+        _, rows, earlier = self.occurrences(terms, docs)
+        return int((look_up((docs << 32) + positions, (docs[rows] << 32) + earlier + 1) >= 0).sum())
 
     def _spans(self, found: Array) -> list[slice]:
         ends = self.doc_starts[found + 1]
@@ -102,7 +103,7 @@ class InvertedField(NamedTuple):
         rows = row_of.take(np.concatenate([self.docs[span] for span in spans]))
         counts = np.concatenate([self.counts[span] for span in spans], dtype=np.intp)
         firsts, before = starts_of(np.array([span.stop - span.start for span in spans])), starts_of(counts)
-        wanted = np.flatnonzero(rows >= 0)
+        (wanted,) = (rows >= 0).nonzero()
         which, sizes = firsts.searchsorted(wanted, "right") - 1, counts[wanted]
         starts = before[wanted] + (self.position_starts[found] - before[firsts[:-1]])[which]
         return which.repeat(sizes), rows[wanted].repeat(sizes), self.positions[ranges(starts, sizes)]

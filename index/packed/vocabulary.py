@@ -44,7 +44,8 @@ class Vocabulary(NamedTuple):
     def find(self, terms: Array) -> Array:
         """Each one's place, or -1."""
         places = look_up(self.heads, terms)
-        if (are_long := _are_long(terms)).any():
+        if max(map(len, terms.tolist()), default=0) >= _HEAD.itemsize:
+            are_long = _are_long(terms)
             places[are_long] = np.append(self.long_places, -1)[look_up(self.long_terms, terms[are_long])]
         return places
 
