@@ -1,8 +1,5 @@
 """What a screen says of the row under the cursor."""
 
-from typing import ClassVar
-
-from textual.binding import Binding, BindingType
 from textual.content import Content
 from textual.geometry import Size
 from textual.strip import Strip
@@ -13,14 +10,6 @@ from bookwheel.app.tui.widgets.scroller import Scroller
 
 
 class Details(Scroller):
-    BINDINGS: ClassVar[list[BindingType]] = [
-        Binding("j,down", "scroll(1)", "Down", show=False, system=True),
-        Binding("k,up", "scroll(-1)", "Up", show=False, system=True),
-        Binding("pagedown", "page(1)", "Page down", show=False, system=True),
-        Binding("pageup", "page(-1)", "Page up", show=False, system=True),
-        Binding("home", "page(-1000000)", "Top", show=False, system=True),
-        Binding("end", "page(1000000)", "Bottom", show=False, system=True),
-    ]
     _content = Content("")
     _wrapped: tuple[int, list[Content]] | None = None
 
@@ -45,12 +34,6 @@ class Details(Scroller):
 
     def line_at(self, y: int, width: int) -> Strip:
         return Widget.render_line(self, y).adjust_cell_length(width, self.visual_style.rich_style)
-
-    def action_scroll(self, lines: int) -> None:
-        self.look_from(self.top + lines)
-
-    def action_page(self, step: int) -> None:
-        self.action_scroll(step * max(self.size.height - 1, 1))
 
     def _lines(self, width: int) -> list[Content]:
         if self._wrapped is None or self._wrapped[0] != width:

@@ -5,7 +5,6 @@ from dataclasses import dataclass
 from typing import Any, ClassVar, Generic, TypeVar
 
 from textual import events
-from textual.binding import Binding, BindingType
 from textual.cache import LRUCache
 from textual.content import Content
 from textual.geometry import Region
@@ -27,14 +26,6 @@ class Rows(Scroller, Generic[Item]):
 
     ALLOW_SELECT = False
     COMPONENT_CLASSES: ClassVar[set[str]] = {"rows--cursor"}
-    BINDINGS: ClassVar[list[BindingType]] = [
-        Binding("j,down", "move(1)", "Down", show=False, system=True),
-        Binding("k,up", "move(-1)", "Up", show=False, system=True),
-        Binding("pagedown", "page(1)", "Page down", show=False, system=True),
-        Binding("pageup", "page(-1)", "Page up", show=False, system=True),
-        Binding("home", "page(-1000000)", "First", show=False, system=True),
-        Binding("end", "page(1000000)", "Last", show=False, system=True),
-    ]
 
     @dataclass
     class Moved(Message):

@@ -1,6 +1,9 @@
 """Lines that scroll beside a bar, and never ask for the screen to be laid out again."""
 
+from typing import ClassVar
+
 from textual import events
+from textual.binding import Binding, BindingType
 from textual.strip import Strip
 from textual.widget import Widget
 
@@ -12,6 +15,14 @@ WHEEL_LINES = 3
 class Scroller(Widget, can_focus=True):
     """With Textual's scrollbars, each change of length costs up to three layouts, which doubles the time of a key."""
 
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("j,down", "move(1)", "Down", show=False, system=True),
+        Binding("k,up", "move(-1)", "Up", show=False, system=True),
+        Binding("pagedown", "page(1)", "Page down", show=False, system=True),
+        Binding("pageup", "page(-1)", "Page up", show=False, system=True),
+        Binding("home", "page(-1000000)", "First", show=False, system=True),
+        Binding("end", "page(1000000)", "Last", show=False, system=True),
+    ]
     top = 0
     """How many lines have scrolled out of view."""
 
@@ -39,6 +50,12 @@ class Scroller(Widget, can_focus=True):
 
     def is_on_bar(self, event: events.MouseEvent) -> bool:
         return bool(self._hidden) and event.screen_x == self.content_region.right - 1
+
+    def action_move(self, step: int) -> None:
+        self.look_from(self.top + step)
+
+    def action_page(self, step: int) -> None:
+        self.action_move(step * max(self.size.height - 1, 1))
 
     def on_resize(self) -> None:
         self.look_from(self.top)
