@@ -86,7 +86,9 @@ def put(
 
 def move(session: Session, offer: Offer, state: OfferState, note: str = "") -> bool:
     """Returns whether that is a lawful move. The notebook rows that wait on the offer follow it."""
-    if offer.state not in OFFER_MOVES[state]:
+    # A yes to a paid book only showed the seller's page, so it can be taken back.
+    is_taken_back = offer.price and (offer.state, state) == (OfferState.ACCEPTED, OfferState.DECLINED)
+    if offer.state not in OFFER_MOVES[state] and not is_taken_back:
         return False
     offer.state, offer.note, offer.changed_at = state, note, now()
     for row in _waiting_on(session, offer):

@@ -115,11 +115,8 @@ def accept(library: Library, offer: str, *, by_human: bool) -> Acceptance:
 
 
 def decline(library: Library, offer: str) -> OfferCard:
-    """A yes to a paid book only showed the seller's page, so it can be taken back."""
     with library.writing() as session:
         record = numbered(session, Offer, offer)
-        if record.price and record.state == OfferState.ACCEPTED:
-            record.state = OfferState.PENDING
         offers.require(session, record, OfferState.DECLINED)
         return card(record)
 
