@@ -1,6 +1,5 @@
 """One SQLite file, shared by several processes with no daemon between them."""
 
-import json
 import sqlite3
 import threading
 from collections.abc import Iterator, Mapping, Sequence
@@ -35,7 +34,7 @@ class Database:
             connect_args={"timeout": _BUSY_SECONDS, "isolation_level": None},
             max_overflow=-1,
             hide_parameters=True,
-            json_serializer=_to_json,
+            json_serializer=lambda value: packing.as_json(value).decode(),
         )
         event.listen(self.engine, "connect", _configure)
         event.listen(self.engine, "handle_error", lambda context: _explain(path, context.original_exception))
@@ -63,7 +62,7 @@ class Database:
         """Changes whenever anyone commits. SQLite counts only other connections' commits, so one is kept for this."""
         with self._watching:
             self._watcher = self._watcher or self.engine.connect()
-            try:  # Every cached value asks, and SQLAlchemy's result would cost ten times what SQLite does.
+            try:  # Every cached value asks, and through SQLAlchemy that was 6% of a search.
                 return int(self._watcher.connection.execute("PRAGMA data_version").fetchone()[0])
             except sqlite3.Error as error:
                 _explain(self.path, error)
@@ -107,11 +106,6 @@ class Database:
         with Session(self.engine, expire_on_commit=False) as session, session.begin():
             session.connection().exec_driver_sql(begin)
             yield session
-
-
-def _to_json(value: object) -> str:
-    """Escapes only what UTF-8 cannot hold, as in a path of other bytes: escaped Chinese takes twice the room."""
-    return json.dumps(value, ensure_ascii=False, separators=(",", ":")).encode(errors="backslashreplace").decode()
 
 
 def _configure(connection: sqlite3.Connection, _record: object) -> None:

@@ -22,9 +22,13 @@ class PackedPage(NamedTuple):
     source: PageSource
 
 
+def as_json(value: object) -> bytes:
+    """Escapes only what UTF-8 cannot hold, as in a path of other bytes: escaped Chinese takes twice the room."""
+    return json.dumps(value, ensure_ascii=False, separators=(",", ":")).encode(errors="backslashreplace")
+
+
 def packed(blocks: Sequence[Block]) -> bytes:
-    as_json = json.dumps(blocks, ensure_ascii=False, separators=(",", ":"))
-    return zlib.compress(as_json.encode(errors="backslashreplace"), _LEVEL)
+    return zlib.compress(as_json(blocks), _LEVEL)
 
 
 def unpacked(stored: bytes) -> list[Block]:
