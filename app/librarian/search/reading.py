@@ -69,7 +69,9 @@ def page(library: Library, book: str, number: int) -> StoredPage:
 def position_of(library: Library, book: str, typed: str) -> int:
     """Of the page with this printed number or, in a book that prints none, with this position."""
     found = holdings.find(library, book)
-    return position_given(library, found, f"p.{typed}" if typed.isdecimal() and any(_labels(library, found)) else typed)
+    labels = _labels(library, found)
+    wanted = f"p.{typed}" if typed.isdecimal() and any(labels) else typed
+    return page_ranges.parse(wanted, found.pages, lambda: labels)[0].first
 
 
 def position_given(library: Library, book: OwnedBook, typed: str) -> int:
