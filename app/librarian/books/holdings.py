@@ -153,12 +153,13 @@ def bring_back(library: Library, wanted: Sequence[str]) -> list[OwnedBook]:
     """A book that has not been removed stays as it is."""
     with library.writing() as session:
         removed = {record.id: record for record in session.scalars(select(Book).where(~IS_OWNED))}
-        ids = [_named(removed, book) or _named(owned(library), book) or book for book in wanted]
-        for book in ids:
-            if book in removed:
-                removed[book].removed_at = None
-            elif book not in owned(library):
+        ids = []
+        for book in wanted:
+            if named := _named(removed, book):
+                removed[named].removed_at = None
+            elif not (named := _named(owned(library), book)):
                 raise unknown("removed book", book, removed, "Add its file again.")
+            ids.append(named)
         books.note_change(session)
     return [find(library, book) for book in ids]
 
