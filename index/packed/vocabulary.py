@@ -33,8 +33,7 @@ class Vocabulary(NamedTuple):
         return terms
 
     def at(self, place: int) -> bytes:
-        """Empty past the end."""
-        return b"".join(self.between(place, place + 1).tolist())
+        return bytes(self.between(place, place + 1).item())
 
     def place(self, term: bytes) -> int:
         """How many terms come before this one, which need not be among them."""
