@@ -72,7 +72,7 @@ class Snapshot:
         return Snapshot([reader for reader, segment in pairs if revision in segment.columns[schema.REVISION]])
 
     def release_memory(self) -> None:
-        """Leave a large index's pages to the system's cache. On 100,000 pages, a server would keep 350 MB."""
+        """Leave a large index's pages to the system's cache. A server would otherwise come to hold much of it."""
         mappings = [segment.mapping for segment in self._segments if segment.mapping]
         if sum(map(len, mappings)) > _LARGE_BYTES and hasattr(mmap, "MADV_DONTNEED"):
             for mapping in mappings:
